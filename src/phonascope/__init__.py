@@ -1,0 +1,1 @@
+"""Voice-disorder classifiers from recordings, and a report that can be believed."""

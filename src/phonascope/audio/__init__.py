@@ -1,0 +1,1 @@
+"""Decoding, quality checks and preprocessing."""

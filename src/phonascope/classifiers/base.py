@@ -1,0 +1,73 @@
+"""What the estimators share: class scores, and probabilities calibrated on held-out training speakers."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from phonascope.classifiers.calibration import fit_calibration
+from phonascope.errors import PhonascopeError
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """A subclass writes `learn` and `class_scores`.
+
+    A saved model holds the estimator's attributes, so they must be arrays, numbers, strings, or lists and dicts of
+    those. Attributes that start with an underscore are not saved.
+    """
+
+    @abstractmethod
+    def learn(self, X: Any, target: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+        """Fit to `target`, which indexes `classes_`, and append any warning for the report to `notes_`.
+
+        Returns class scores of the training rows from models that did not hear their speakers, shape
+        (recordings, classes), with NaN in rows that were never held out.
+        """
+
+    @abstractmethod
+    def class_scores(self, X: Any) -> np.ndarray:
+        """Shape (recordings, classes). The largest score of a row is its class."""
+
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Fit and calibrate. `groups` holds each recording's speaker; without it, every recording is its own."""
+        self.classes_, target = np.unique(y, return_inverse=True)
+        speakers = np.arange(len(target)) if groups is None else np.asarray(groups)
+        if not len(X) == len(target) == len(speakers):
+            raise PhonascopeError(f"{len(X)} recordings, {len(target)} labels and {len(speakers)} speakers differ")
+        if len(self.classes_) < 2:
+            raise PhonascopeError(f"training needs two classes or more, but got one class: {self.classes_.tolist()}")
+        self.notes_: list[str] = []
+        self._held_out = self.learn(X, target, speakers)
+        scored = ~np.isnan(self._held_out).any(axis=1)
+        self.slope_, self.offsets_ = 0.0, np.zeros(0)
+        if scored.any():
+            self.slope_, self.offsets_ = fit_calibration(self._held_out[scored], target[scored])
+        return self
+
+    def held_out_margins(self) -> np.ndarray:
+        """`margins` of the training rows while their speakers were held out; NaN where they never were."""
+        return margins(self._held_out)
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """Calibrated probabilities from class scores, at the class shares of the training data."""
+        if not len(self.offsets_):
+            raise PhonascopeError("this classifier held out no speakers, so it has no calibrated probabilities")
+        return softmax(self.slope_ * scores + self.offsets_, axis=1)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        scores = self.class_scores(X)
+        return margins(scores) if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.classes_[self.class_scores(X).argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self.probabilities(self.class_scores(X))
+
+
+def margins(scores: np.ndarray) -> np.ndarray:
+    """By how much the best of the other classes beats the first, which in a study is the control class."""
+    return scores[:, 1:].max(axis=1) - scores[:, 0]

@@ -1,0 +1,27 @@
+"""Splitting speakers and balancing classes."""
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold
+
+from phonascope.errors import PhonascopeError
+
+Split = tuple[np.ndarray, np.ndarray]
+
+
+def speaker_splits(target: np.ndarray, speakers: np.ndarray, *, count: int, seed: int) -> list[Split]:
+    """Stratified (train, test) rows with no speaker on both sides; fewer than `count` if a class has fewer speakers."""
+    fewest = min(len(np.unique(speakers[target == value])) for value in np.unique(target))
+    if fewest < 2:
+        raise PhonascopeError("a class has one speaker on the training side, so none can be held out; add speakers")
+    splitter = StratifiedGroupKFold(min(count, fewest), shuffle=True, random_state=seed)
+    return list(splitter.split(target, target, speakers))
+
+
+def duplicates_to_balance(target: np.ndarray, *, seed: int) -> np.ndarray:
+    """How often to take each row so that every class is as large as the largest."""
+    copies = np.zeros(len(target), int)
+    values, sizes = np.unique(target, return_counts=True)
+    for value, size in zip(values, sizes, strict=True):
+        rows = np.random.default_rng(seed).permutation(np.flatnonzero(target == value))
+        copies[rows] = sizes.max() // size + (np.arange(size) < sizes.max() % size)
+    return copies

@@ -1,0 +1,1 @@
+"""Cohorts, folds, cross-validation, metrics and confounds."""

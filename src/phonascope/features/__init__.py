@@ -1,0 +1,1 @@
+"""One file a feature type, named as its config `type`."""

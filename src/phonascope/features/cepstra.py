@@ -1,0 +1,83 @@
+"""Mel spectra and cepstra, for both papers."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+Window = Literal["hann", "hamming"]
+MelScale = Literal["slaney", "htk"]
+Statistic = Literal["mean", "sd", "skewness", "kurtosis"]
+
+BLOCK_FRAMES = 512  # keeps a block of spectra in the processor's cache, and a long recording's out of memory
+DELTA_REACH = 4
+
+
+def power_spectra(signal: np.ndarray, *, length: int, shift: int, window: Window) -> Iterator[np.ndarray]:
+    """Blocks of shape (frames, bins) for centred frames, each padded to the next power of two."""
+    from scipy.fft import rfft  # three times as fast as NumPy's in float32
+
+    pedestal = 0.5 if window == "hann" else 0.54
+    taper = (pedestal - (1 - pedestal) * np.cos(2 * np.pi * np.arange(length) / length)).astype(np.float32)
+    frames = sliding_window_view(np.pad(signal, (length - length // 2, length // 2)), length)[::shift]
+    for start in range(0, len(frames), BLOCK_FRAMES):
+        spectra = rfft(frames[start : start + BLOCK_FRAMES] * taper, 1 << (length - 1).bit_length())
+        yield spectra.real**2 + spectra.imag**2
+
+
+@cache
+def mel_filters(*, rate: int, bins: int, count: int, scale: MelScale) -> np.ndarray:
+    """Triangles of equal area from 0 Hz to half the rate, shape (bins, count)."""
+    top = rate / 2
+    if scale == "htk":
+        edges = 700 * np.expm1(np.linspace(0, np.log1p(top / 700), count + 2))
+    else:  # 15 linear mels up to 1 kHz, then 27 mels for each factor of 6.4
+        step = np.log(6.4) / 27
+        mels = np.linspace(0, 15 + np.log(top / 1000) / step, count + 2)
+        edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
+    hertz = np.linspace(0, top, bins)[:, None]
+    low, centre, high = edges[:-2], edges[1:-1], edges[2:]
+    triangles = np.minimum((hertz - low) / (centre - low), (high - hertz) / (high - centre)).clip(0)
+    return (triangles * 2 / (high - low)).astype(np.float32)
+
+
+def cepstra_with_deltas(log_mel: np.ndarray, coefficients: int) -> np.ndarray:
+    """The first terms of the orthonormal DCT, their slopes and their curvatures: (frames, 3 * coefficients)."""
+    cepstra = log_mel @ _cosines(log_mel.shape[1])[:, :coefficients]
+    return np.hstack([cepstra, _derivative(cepstra, 1), _derivative(cepstra, 2)])
+
+
+def moments(frames: np.ndarray, statistics: Sequence[Statistic]) -> np.ndarray:
+    """The statistics of each column over time, joined end to end."""
+    mean, sd = frames.mean(axis=0, dtype=np.float64), frames.std(axis=0, dtype=np.float64)
+    found = {"mean": mean, "sd": sd}
+    if not found.keys() >= set(statistics):
+        standard = (frames - mean) / np.maximum(sd, 1e-10)
+        squared = standard * standard
+        found |= {"skewness": (squared * standard).mean(axis=0), "kurtosis": (squared * squared).mean(axis=0) - 3}
+    return np.concatenate([found[name] for name in statistics])
+
+
+@cache
+def _cosines(size: int) -> np.ndarray:
+    basis = np.sqrt(2 / size) * np.cos(np.pi / size * np.outer(np.arange(size) + 0.5, np.arange(size)))
+    basis[:, 0] /= np.sqrt(2)
+    return basis.astype(np.float32)
+
+
+@cache
+def _derivative_taps(order: int) -> np.ndarray:
+    powers = np.vander(np.arange(-DELTA_REACH, DELTA_REACH + 1), order + 1)
+    return (order * np.linalg.pinv(powers)[0]).astype(np.float32)
+
+
+def _derivative(frames: np.ndarray, order: int) -> np.ndarray:
+    """The first or second derivative of a polynomial of that order through nine frames (Savitzky-Golay)."""
+    taps = _derivative_taps(order)
+    inner = len(frames) - len(taps) + 1
+    if inner < 1:
+        return np.zeros_like(frames)
+    slopes = np.einsum("tck,k->tc", sliding_window_view(frames, len(taps), axis=0), taps)
+    return slopes[(np.arange(len(frames)) - DELTA_REACH).clip(0, inner - 1)]

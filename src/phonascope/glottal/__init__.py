@@ -1,0 +1,1 @@
+"""Glottal inverse filtering, the measures taken from it, and synthetic voices with a known source."""

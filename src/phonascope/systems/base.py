@@ -1,0 +1,36 @@
+"""What every config `classifier` provides."""
+
+from abc import abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from pydantic import Field
+
+from phonascope.settings import Settings
+
+if TYPE_CHECKING:
+    from phonascope.classifiers.base import Classifier
+
+
+class FitContext(NamedTuple):
+    """What the workflow tells a classifier about one fit."""
+
+    seed: int
+    scratch: Path  # a folder of this fit's own, which survives a kill and is removed after success
+
+
+class Recipe(Settings):
+    """A classifier's settings. The config is checked by importing its file, so import the estimator in `build`."""
+
+    type: str = Field(description="A shipped classifier, or the path of a Python file that defines one.")
+
+    takes_frames: ClassVar[bool] = False  # one array of shape (time, width) a recording, not vectors
+    hierarchical: ClassVar[bool] = False  # one estimator detects disorder, and a second tells disorders apart
+
+    @abstractmethod
+    def build(self, context: FitContext) -> "Classifier":
+        """An unfitted estimator. A hierarchy calls this once for each stage."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """A noun phrase for the report's methods paragraph."""
