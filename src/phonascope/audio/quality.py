@@ -1,0 +1,42 @@
+"""The checks that every recording passes, in training and in prediction. None looks at how the voice sounds."""
+
+import numpy as np
+
+from phonascope.audio.decode import Audio, decode
+from phonascope.audio.preprocess import remove_silence
+from phonascope.corpora.base import Source
+from phonascope.errors import UnusableRecording
+
+MIN_SOUND_SECONDS = 0.1
+SILENCE_DB = 40  # below the loudest frame
+SILENT_DBFS = -80
+MAX_CLIPPED_SHARE = 0.1
+CLIPPING_MARGIN = 0.001  # of the range of the samples
+
+
+def read_checked(source: Source) -> Audio:
+    """Decode `source` and check it. Raises UnusableRecording with the reason."""
+    audio = decode(source)
+    check_quality(audio.samples, rate=audio.rate)
+    return audio
+
+
+def check_quality(samples: np.ndarray, *, rate: int) -> None:
+    if len(samples) < MIN_SOUND_SECONDS * rate:
+        raise UnusableRecording(f"too short: {len(samples) / rate:.3f} s, where {MIN_SOUND_SECONDS} s are needed")
+    sound = remove_silence(samples, rate=rate, below_db=SILENCE_DB)
+    if not len(sound) or sound.std() < 10 ** (SILENT_DBFS / 20):
+        raise UnusableRecording(f"silent: the level is below {SILENT_DBFS} dB of full scale")
+    if len(sound) < MIN_SOUND_SECONDS * rate:
+        raise UnusableRecording(
+            f"too short: {len(sound) / rate:.3f} s of sound, where {MIN_SOUND_SECONDS} s are needed"
+        )
+    if (share := clipped_share(sound)) > MAX_CLIPPED_SHARE:
+        raise UnusableRecording(f"heavily clipped: {share:.0%} of the samples are at the limit")
+
+
+def clipped_share(samples: np.ndarray) -> float:
+    """The share of samples at the signal's own extremes, so that clipping shows even after a change of gain."""
+    low, high = samples.min(), samples.max()
+    margin = (high - low) * CLIPPING_MARGIN
+    return (np.count_nonzero(samples >= high - margin) + np.count_nonzero(samples <= low + margin)) / len(samples)

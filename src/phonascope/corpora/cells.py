@@ -1,0 +1,124 @@
+"""What people type into cells: sexes, ages and dates. A parser raises ValueError with the row's problem."""
+
+import re
+from datetime import date, timedelta
+from functools import cache
+from typing import Literal
+
+from phonascope.corpora.table import Row, fold
+from phonascope.errors import PhonascopeError
+
+DateOrder = Literal["day_first", "month_first"]
+
+MAX_AGE = 120
+YEARS = range(1900, 2100)
+BLANKS = frozenset(
+    {"", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n", "unknown"}
+    | {"#n/a", "#nv", "#ref!", "#value!", "#name?", "#div/0!"}
+)
+SEXES = {
+    **dict.fromkeys(["f", "w", "female", "woman", "weiblich", "frau"], "female"),
+    **dict.fromkeys(["m", "male", "man", "männlich", "mann"], "male"),
+    **dict.fromkeys(["d", "x", "u", "diverse", "divers", "other", "non-binary", "nonbinary", "intersex"]),
+}
+MONTHS = {
+    name: number
+    for number, names in enumerate(
+        (
+            *("jan january januar", "feb february februar", "mar march mär mrz märz", "apr april", "may mai"),
+            *("jun june juni", "jul july juli", "aug august", "sep sept september", "oct october okt oktober"),
+            *("nov november", "dec december dez dezember"),
+        ),
+        1,
+    )
+    for name in names.split()
+}
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+AGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:y|yo|yrs?|years?(?: old)?|j|jahre)?\.?")
+TIME_OF_DAY = re.compile(r"(?:t|,? )\d{1,2}:\d\d.*")
+YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)")
+YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+DAY_COUNT = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")
+
+
+def meaning(text: str) -> str:
+    """The cell in its folded spelling, or '' if it says that the value is missing."""
+    folded = fold(text)
+    return "" if folded in BLANKS else folded
+
+
+@cache
+def parse_sex(text: str) -> str | None:
+    if (word := meaning(text)) and word not in SEXES:
+        raise ValueError(f"unreadable sex: {text!r} is none of f, w, female, m, male")
+    return SEXES.get(word)
+
+
+@cache
+def parse_age(text: str) -> float | None:
+    if not (word := meaning(text)):
+        return None
+    if not (match := AGE.fullmatch(word)) or (age := float(match[1].replace(",", "."))) > MAX_AGE:
+        raise ValueError(f"impossible age: {text!r} is not a number of years from 0 to {MAX_AGE}")
+    return age
+
+
+@cache
+def parse_date(text: str, order: DateOrder = "day_first") -> str | None:
+    """The date in ISO 8601. `order` settles dates such as 01/02/2024."""
+    if not (word := _without_time(text)):
+        return None
+    try:
+        day = _calendar_day(word, order)
+        if day.year in YEARS:
+            return day.isoformat()
+    except (ValueError, OverflowError):
+        pass
+    raise ValueError(f"impossible date: {text!r} is not a date such as 2024-01-31")
+
+
+def find_date_order(rows: list[Row], *columns: str) -> DateOrder:
+    """Whether the day or the month comes first in columns of dates. Raises PhonascopeError if it does not show."""
+    examples: dict[str, str] = {}
+    for text, number in {row.cells[name]: row.number for row in reversed(rows) for name in columns}.items():
+        if match := YEAR_LAST.fullmatch(_without_time(text)):
+            first, second = int(match[1]), int(match[3])
+            example = f"{text!r} in row {number}"
+            if second <= 12 < first <= 31:
+                examples["day_first"] = example
+            elif first <= 12 < second <= 31:
+                examples["month_first"] = example
+            elif first != second and max(first, second) <= 12 and match[2] != ".":  # dots go with day first
+                examples["either"] = example
+    if "day_first" in examples and "month_first" in examples:
+        raise PhonascopeError(
+            f"the date {examples['day_first']} starts with the day, but {examples['month_first']} with the month."
+        )
+    if list(examples) == ["either"]:
+        raise PhonascopeError(f"the date {examples['either']} may start with the day or with the month.")
+    return "month_first" if "month_first" in examples else "day_first"
+
+
+def _without_time(text: str) -> str:
+    return TIME_OF_DAY.sub("", meaning(text))
+
+
+def _calendar_day(text: str, order: DateOrder) -> date:
+    if match := YEAR_FIRST.fullmatch(text):
+        return date(*(int(part) for part in match.groups() if part))
+    if match := YEAR_LAST.fullmatch(text):
+        day, month = (match[1], match[3]) if order == "day_first" else (match[3], match[1])
+        return date(_full_year(match[4]), int(month), int(day))
+    if match := DAY_COUNT.fullmatch(text):  # a spreadsheet's date that lost its format
+        return SPREADSHEET_EPOCH + timedelta(int(match[1]))
+    (month_number,) = (MONTHS[word] for word in re.findall(r"[^\W\d]+", text) if word in MONTHS)
+    first, second = re.findall(r"\d+", text)
+    day, year = (second, first) if len(first) == 4 else (first, second)
+    return date(_full_year(year), month_number, int(day))
+
+
+def _full_year(digits: str) -> int:
+    """Two digits mean 1969 to 2068, as in POSIX."""
+    year = int(digits)
+    return year if len(digits) != 2 else year + (1900 if year >= 69 else 2000)

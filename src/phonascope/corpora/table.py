@@ -1,0 +1,187 @@
+"""Tables as people save them: CSV, TSV or xlsx, with the header somewhere near the top."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import charset_normalizer
+
+from phonascope.errors import PhonascopeError
+
+MAX_BYTES = 100_000_000
+MAX_ROWS = 1_000_000
+HEADER_ROWS = 50  # how far down the header may lie
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+DELIMITERS = ",;\t|"
+XLSX_MAGIC = b"PK\x03\x04"
+XLS_MAGIC = b"\xd0\xcf\x11\xe0"
+WHY_NEEDED = {
+    "speaker": "Without it, one person's recordings could be in both training and test folds, and the scores would "
+    "reward recognising people instead of disorders. If each row is a different person, number the rows."
+}
+
+Cells = Sequence[str]
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: dict[str, str]  # by lower-case column name, without surrounding spaces; every column is present
+    problem: str | None = None
+
+
+def fold(text: str) -> str:
+    """One spelling for texts that differ only in case, spacing or Unicode form."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return " ".join(text.casefold().split())
+
+
+def read_table(
+    path: str | Path,
+    required: Sequence[str],
+    *,
+    columns: Mapping[str, str | None] | None = None,
+    encoding: str | None = None,
+    worksheet: str | None = None,
+) -> list[Row]:
+    """The rows below the header that names every `required` column (in lower case), without the empty ones.
+
+    `columns` maps our name of a column to the file's header, or to None to ignore a column.
+    """
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise PhonascopeError(f"Cannot read the table '{path}': {error.strerror}. Check its path.") from None
+    return parse_table(data, required, name=str(path), columns=columns, encoding=encoding, worksheet=worksheet)
+
+
+def parse_table(
+    data: bytes,
+    required: Sequence[str],
+    *,
+    name: str,
+    columns: Mapping[str, str | None] | None = None,
+    encoding: str | None = None,
+    worksheet: str | None = None,
+) -> list[Row]:
+    """As `read_table`, on a file's content. Messages call it `name`."""
+    headers = {fold(ours): theirs and fold(theirs) for ours, theirs in (columns or {}).items()}
+    wanted = {ours: ours for ours in required} | {ours: theirs for ours, theirs in headers.items() if theirs}
+    try:
+        if len(data) > MAX_BYTES:
+            raise PhonascopeError(f"it is over the limit of {MAX_BYTES // 10**6} MB. Is it the right file?")
+        if data.startswith(XLS_MAGIC):
+            raise PhonascopeError("it is an old .xls or a password-protected workbook. Save it as plain .xlsx or CSV.")
+        if data.startswith(XLSX_MAGIC):
+            lines = _worksheet_lines(data, wanted, worksheet)
+        else:
+            lines = _text_lines(data, wanted, encoding)
+        return _rows(lines, wanted, ignored={ours for ours, theirs in headers.items() if not theirs})
+    except PhonascopeError as error:
+        raise PhonascopeError(f"{name}: {error}") from None
+
+
+def _find_header(lines: Iterable[Cells], wanted: Mapping[str, str]) -> tuple[int, int, int]:
+    """Of the line most like the header: how many wanted names it has, how many names in all, and its index."""
+    names = [{fold(cell) for cell in line} - {""} for line in islice(lines, HEADER_ROWS)]
+    scores = [(sum(theirs in found for theirs in wanted.values()), len(found), i) for i, found in enumerate(names)]
+    return max(scores, key=lambda score: score[:2], default=(0, 0, 0))
+
+
+def _text_lines(data: bytes, wanted: Mapping[str, str], encoding: str | None) -> list[Cells]:
+    allowed = [encoding] if encoding else ENCODINGS
+    match = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=1, preemptive_behaviour=False).best()
+    if match is None or "\0" in (text := str(match)):
+        raise PhonascopeError(f"it is not text in {' or '.join(allowed)}. Save it as 'CSV UTF-8' or as .xlsx.")
+    top = text[: csv.field_size_limit()].splitlines()
+    delimiter = max(
+        DELIMITERS, key=lambda d: _find_header(csv.reader(top, delimiter=d, skipinitialspace=True), wanted)[:2]
+    )
+    # Strict, or a quotation mark that is never closed would swallow the rows below it.
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines: list[Cells] = []
+    try:
+        lines.extend(islice(reader, MAX_ROWS + 1))
+    except csv.Error as error:
+        raise PhonascopeError(f"row {len(lines) + 1} has a stray quotation mark ({error}). Remove it.") from None
+    return lines
+
+
+def _worksheet_lines(data: bytes, wanted: Mapping[str, str], worksheet: str | None) -> list[Cells]:
+    import openpyxl
+
+    try:
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        found = {
+            title: _find_header(_cell_texts(sheet), wanted)[0]
+            for title, sheet in sheets.items()
+            if (fold(title) == fold(worksheet) if worksheet else sheet.sheet_state == "visible")
+        }
+        complete = [title for title, count in found.items() if count == len(wanted)]
+        if found and len(complete) < 2:
+            return list(islice(_cell_texts(sheets[max(found, key=found.__getitem__)]), MAX_ROWS + 1))
+    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+        raise PhonascopeError(f"it is not a readable .xlsx workbook ({error}). Save it as .xlsx or CSV.") from None
+    if not found:
+        raise PhonascopeError(f"it has no worksheet {worksheet!r}. Set `worksheet` to one of {list(sheets)}.")
+    raise PhonascopeError(f"the worksheets {complete} all have the columns. Set `worksheet` to one of them.")
+
+
+def _cell_texts(sheet: Any) -> Iterator[Cells]:
+    sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table short
+    return ([_cell_text(cell) for cell in line] for line in sheet.iter_rows())
+
+
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    if type(value) in (int, float) and value % 1 == 0:
+        # The number 7 in the format 000 is shown, and meant, as 007.
+        return str(int(value)).zfill(0 if cell.number_format.strip("0") else len(cell.number_format))
+    return "" if value is None else str(value)
+
+
+def _rows(lines: list[Cells], wanted: Mapping[str, str], *, ignored: set[str]) -> list[Row]:
+    if len(lines) > MAX_ROWS:
+        raise PhonascopeError(f"it is over the limit of {MAX_ROWS:,} rows. Split it.")
+    _, width, start = _find_header(lines, wanted)
+    if not width:
+        raise PhonascopeError(f"it is empty. It needs a header with the columns {', '.join(wanted.values())}.")
+    header = [cell.strip() for cell in lines[start]]
+    places = _places(header, wanted, ignored=ignored, number=start + 1)
+    rows = []
+    for number, line in enumerate(lines[start + 1 :], start + 2):
+        cells = [cell.strip() for cell in line]
+        if not any(cells) or cells == header:
+            continue
+        cells += [""] * (len(header) - len(cells))
+        problem = None
+        if any(cells[len(header) :]):
+            problem = f"misaligned row: row {number} has more cells than the header"
+        rows.append(Row(number, {name: cells[place] for name, place in places.items()}, problem))
+    return rows
+
+
+def _places(header: Cells, wanted: Mapping[str, str], *, ignored: set[str], number: int) -> dict[str, int]:
+    """Each column's position, by our name where it has one."""
+    names = [fold(cell) for cell in header]
+    if missing := [ours for ours, theirs in wanted.items() if theirs not in names]:
+        raise PhonascopeError(
+            f"there is no column {' or '.join(repr(wanted[ours]) for ours in missing)}. Row {number} has "
+            f"{[cell[:40] for cell in header if cell][:30]}. "
+            + "".join(f"{WHY_NEEDED[ours]} " for ours in missing if ours in WHY_NEEDED)
+            + f"Add the column, or name yours in the corpus's config: `columns: {{{missing[0]}: YOUR HEADER}}`."
+        )
+    if repeated := [name for name in names if name and name not in ignored and names.count(name) > 1]:
+        raise PhonascopeError(f"the header in row {number} has {repeated[0]!r} more than once. Rename all but one.")
+    taken = {"", *ignored, *wanted.values()}
+    others = {name: place for place, name in enumerate(names) if name not in taken}
+    return others | {ours: names.index(theirs) for ours, theirs in wanted.items()}
