@@ -1,7 +1,7 @@
 """What the estimators share: class scores, and probabilities calibrated on held-out training speakers."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from phonascope.classifiers.calibration import fit_calibration
 from phonascope.errors import PhonascopeError
+
+
+class Candidate(NamedTuple):
+    """One setting of a search, with its answers for some recordings."""
+
+    views: list[str]
+    cost: float
+    gamma: float
+    predicted: np.ndarray
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
@@ -45,7 +54,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         self.slope_, self.offsets_ = 0.0, np.zeros(0)
         if scored.any():
             self.slope_, self.offsets_ = fit_calibration(self._held_out[scored], target[scored])
+            # The held-out rows need not have the class shares of the whole.
+            self.offsets_ += np.log(np.bincount(target) / np.bincount(target, weights=scored).clip(1))
         return self
+
+    def candidates(self, X: Any, y: np.ndarray, X_test: Any) -> list[Candidate]:
+        """What every setting of the search would answer for `X_test`, if there is a search. Changes nothing."""
+        return []
 
     def held_out_margins(self) -> np.ndarray:
         """`margins` of the training rows while their speakers were held out; NaN where they never were."""

@@ -25,3 +25,13 @@ def duplicates_to_balance(target: np.ndarray, *, seed: int) -> np.ndarray:
         rows = np.random.default_rng(seed).permutation(np.flatnonzero(target == value))
         copies[rows] = sizes.max() // size + (np.arange(size) < sizes.max() % size)
     return copies
+
+
+def bounded_parts(target: np.ndarray, *, limit: int, seed: int) -> list[np.ndarray]:
+    """Sets of at most `limit` rows that together cover all. A class that is small enough is whole in each."""
+    if len(target) <= limit:
+        return [np.arange(len(target))]
+    random = np.random.default_rng(seed)
+    classes = [random.permutation(np.flatnonzero(target == value)) for value in np.unique(target)]
+    slices = [np.array_split(rows, -(-len(rows) // (limit // len(classes)))) for rows in classes]
+    return [np.sort(np.concatenate([own[part % len(own)] for own in slices])) for part in range(max(map(len, slices)))]

@@ -1,0 +1,22 @@
+"""An SVM on the average of one kernel for each feature, so that no single layer has to be chosen."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field, PositiveFloat
+
+from phonascope.systems.base import FitContext, Recipe
+from phonascope.systems.svm import SvmSearch
+
+if TYPE_CHECKING:
+    from phonascope.classifiers.base import Classifier
+
+
+class FusedSvm(SvmSearch, Recipe):
+    costs: list[PositiveFloat] = Field([0.3, 1, 3], min_length=1, description="Values of C to try.")
+    gammas: list[PositiveFloat] = Field([0.5], min_length=1, description="Values of gamma to try, per unit of width.")
+
+    def build(self, context: FitContext) -> "Classifier":
+        return self.searched_svm(context, views="average")
+
+    def describe(self) -> str:
+        return "an SVM on averaged radial kernels"
