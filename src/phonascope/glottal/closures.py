@@ -7,12 +7,12 @@ intonation of a sentence is followed.
 
 import numpy as np
 
-from phonascope.glottal.frames import TINY
+from phonascope.glottal.frames import stretches
 from phonascope.glottal.pitch import Pitch
 from phonascope.glottal.prediction import residual
 
-SEARCH_PERIODS = 0.2  # on each side of the expected instant
-CONTEXT_CYCLES = 41  # over which the closure keeps its place in the cycle
+SEARCH_PERIODS = 0.175  # on each side of the expected instant
+CLEAREST_SHARE = 0.25  # of the cycles; in soft ones the glottis may open more sharply than it closes
 PERIOD_RANGE = 0.6, 1.5  # of a cycle, relative to the tracked period
 
 
@@ -26,33 +26,39 @@ def find_cycles(signal: np.ndarray, pitch: Pitch, *, rate: int) -> np.ndarray:
         return np.empty((0, 2), int)
     samples, centres = np.arange(len(signal)), pitch.times * rate
     step = np.interp(samples, centres[voiced], pitch.f0[voiced] / rate)
-    in_voice = np.interp(samples, centres, voiced) >= 0.5
+    phase = _fundamental_phase(signal, np.cumsum(step))
     spikes = residual(signal, rate=rate)
 
-    # Phases count cycles. The first runs at the tracked pitch, the second is locked to the signal's fundamental, and
-    # the third is whole where the residual's spikes gather.
-    phase = _lock(np.cumsum(step), signal, span=3)
-    phase = _lock(phase, spikes * spikes * spikes.clip(0) * in_voice, span=CONTEXT_CYCLES)
-    expected = np.searchsorted(phase, np.arange(np.ceil(phase[0]), phase[-1]))
+    def strongest(*, place: float, reach: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each cycle's largest residual within `reach` periods of the phase `place`, and whether it is voiced."""
+        expected = np.searchsorted(phase, np.arange(np.ceil(phase[0] - place) + place, phase[-1]))
+        reaches = (reach / step[expected]).astype(int)
+        nearby = stretches(spikes, expected - reaches, 2 * reaches.max(initial=0) + 1)
+        nearby[np.arange(nearby.shape[1]) > 2 * reaches[:, None]] = -np.inf
+        found = (expected - reaches + nearby.argmax(axis=1)).clip(0, len(signal) - 1)
+        return found, np.interp(found, centres, voiced) >= 0.5
 
-    reach = SEARCH_PERIODS / step[expected]
-    offsets = np.arange(-int(reach.max(initial=0)), int(reach.max(initial=0)) + 1)
-    nearby = (expected[:, None] + offsets).clip(0, len(signal) - 1)
-    strongest = np.where(np.abs(offsets) <= reach[:, None], spikes[nearby], -np.inf).argmax(axis=1)
-    closures = nearby[np.arange(len(nearby)), strongest]
+    peaks, in_voice = strongest(place=0, reach=0.5)
+    clearest = peaks[np.argsort(-spikes[peaks] * in_voice)[: int(CLEAREST_SHARE * in_voice.sum()) + 1]]
+    closures, in_voice = strongest(place=_circular_median(phase[clearest]), reach=SEARCH_PERIODS)
 
-    cycles = np.column_stack([closures[:-1], closures[1:]])
     periods = np.diff(closures) * step[closures[:-1]]
-    return cycles[in_voice[cycles].all(axis=1) & (periods > PERIOD_RANGE[0]) & (periods < PERIOD_RANGE[1])]
+    whole = in_voice[:-1] & in_voice[1:] & (periods > PERIOD_RANGE[0]) & (periods < PERIOD_RANGE[1])
+    return np.column_stack([closures[:-1], closures[1:]])[whole]
 
 
-def _lock(phase: np.ndarray, signal: np.ndarray, *, span: int) -> np.ndarray:
-    """Shift a rising `phase` so that it is whole at the crests of the fundamental of `signal` over `span` cycles."""
-    cycle = np.floor(phase)
-    angle = (2 * np.pi * (phase - cycle)).astype(np.float32)
-    starts = np.flatnonzero(np.diff(cycle, prepend=-np.inf))
+def _fundamental_phase(signal: np.ndarray, tracked: np.ndarray) -> np.ndarray:
+    """Shift the `tracked` phase, which counts cycles, so that it is whole at the crests of the fundamental."""
+    cycle = np.floor(tracked)
+    angle = (2 * np.pi * (tracked - cycle)).astype(np.float32)
+    starts = np.flatnonzero(np.diff(cycle, prepend=-1))
     # A sum over one whole cycle cancels every other harmonic.
     crests = np.add.reduceat(signal * np.cos(angle), starts) + 1j * np.add.reduceat(signal * np.sin(angle), starts)
-    crests /= np.add.reduceat(np.abs(signal), starts) + TINY  # or one click would outweigh many cycles
-    crests = np.convolve(crests, np.hanning(span + 2)[1:-1])[span // 2 :][: len(starts)]
-    return phase - np.interp(phase, cycle[starts] + 0.5, np.unwrap(np.angle(crests)) / (2 * np.pi))
+    crests = np.convolve(crests, [1, 2, 1])[1:-1]
+    return tracked - np.interp(tracked, cycle[starts] + 0.5, np.unwrap(np.angle(crests)) / (2 * np.pi))
+
+
+def _circular_median(phases: np.ndarray) -> float:
+    """The phase nearest to all the others, with whole cycles left aside."""
+    candidates = np.arange(100) / 100
+    return float(candidates[np.abs((phases - candidates[:, None] + 0.5) % 1 - 0.5).sum(axis=1).argmin()])

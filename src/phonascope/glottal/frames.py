@@ -1,4 +1,4 @@
-"""Cutting a signal into frames, filtering it, and joining the frames again."""
+"""Cutting a signal into frames or cycles, filtering it, and joining the frames again."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
 TINY = 1e-30  # keeps a quotient finite in digital silence, in float32 too
+BLOCK_ROWS = 128  # bounds the memory that a long recording takes
 RING_SECONDS = 0.1  # by then every filter here has died away
 
 
@@ -14,6 +15,19 @@ def cut(signal: np.ndarray, *, length: int, shift: int, before: int = 0, after: 
     """A view of shape (frames, before + length + after), with frame k centred on sample k * shift."""
     padded = np.pad(signal, (before + length // 2, length - length // 2 + after - 1))
     return sliding_window_view(padded, before + length + after)[::shift]
+
+
+def by_blocks(measure: Callable[[np.ndarray], tuple[np.ndarray, ...]], rows: np.ndarray, *, count: int) -> np.ndarray:
+    """Apply `measure`, which gives `count` numbers for each row, to a block of rows at a time: shape (count, rows)."""
+    found = np.empty((count, len(rows)))
+    for start in range(0, len(rows), BLOCK_ROWS):
+        found[:, start : start + BLOCK_ROWS] = measure(rows[start : start + BLOCK_ROWS])
+    return found
+
+
+def stretches(signal: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
+    """Shape (starts, length). The first and last samples continue beyond the signal's ends."""
+    return signal.take(starts[:, None] + np.arange(length), mode="clip")
 
 
 def hann(length: int) -> np.ndarray:

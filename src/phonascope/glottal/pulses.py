@@ -1,37 +1,19 @@
 """The shape of each glottal pulse."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.fft import next_fast_len, rfft
 
-from phonascope.glottal.frames import TINY, power
+from phonascope.glottal.frames import TINY, by_blocks, power, stretches
 
-BLOCK_CYCLES = 256  # bounds the memory that a long recording takes
 HARMONICS_HZ = 5000  # HRF counts the harmonics below this
 SPECTRUM_PERIODS = 3
 
 
 def pulse_shapes(derivative: np.ndarray, cycles: np.ndarray, *, rate: int) -> dict[str, np.ndarray]:
     """`naq`, `qoq`, `h1h2_db` and `hrf_db` of each of the `cycles` of a flow derivative, as `qcp` gives them."""
-    naq, qoq = by_blocks(lambda block: _quotients(derivative, block), cycles, measures=2)
-    h1h2, hrf = by_blocks(lambda block: _harmonic_ratios(derivative, block, rate=rate), cycles, measures=2)
+    naq, qoq = by_blocks(lambda block: _quotients(derivative, block), cycles, count=2)
+    h1h2, hrf = by_blocks(lambda block: _harmonic_ratios(derivative, block, rate=rate), cycles, count=2)
     return {"naq": naq, "qoq": qoq, "h1h2_db": h1h2, "hrf_db": hrf}
-
-
-def by_blocks(
-    measure: Callable[[np.ndarray], tuple[np.ndarray, ...]], cycles: np.ndarray, *, measures: int
-) -> np.ndarray:
-    """Apply `measure` to a block of cycles at a time: shape (measures, cycles)."""
-    found = np.empty((measures, len(cycles)))
-    for start in range(0, len(cycles), BLOCK_CYCLES):
-        found[:, start : start + BLOCK_CYCLES] = measure(cycles[start : start + BLOCK_CYCLES])
-    return found
-
-
-def stretches(signal: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
-    """Shape (starts, length). The first and last samples continue beyond the signal's ends."""
-    return signal.take(starts[:, None] + np.arange(length), mode="clip")
 
 
 def _quotients(derivative: np.ndarray, cycles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
