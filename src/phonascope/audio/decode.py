@@ -3,8 +3,7 @@
 import io
 import re
 import stat
-import zipfile
-import zlib
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -13,7 +12,7 @@ import soundfile
 
 from phonascope.audio.channels import pick_channel
 from phonascope.audio.limits import MAX_MEMBER_BYTES, check_limits
-from phonascope.corpora.archives import open_archive
+from phonascope.corpora.archives import ARCHIVE_ERRORS, open_archive
 from phonascope.corpora.base import Source
 from phonascope.errors import UnusableRecording
 
@@ -84,7 +83,7 @@ def _open(source: Source) -> BinaryIO:
         return io.BytesIO(archive.read(source.member))
     except KeyError:
         raise UnusableRecording(f"missing file: {source.member!r} is not in the archive") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except ARCHIVE_ERRORS as error:
         raise UnusableRecording(f"damaged archive: {error}") from None
 
 
@@ -146,7 +145,7 @@ def _decode_ffmpeg(file: BinaryIO, *, known: bool) -> Decoded:
             seconds = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
             to_float = av.AudioResampler(format="fltp")
             frames = rate = 0
-            for frame in (converted for frame in box.decode(stream) for converted in to_float.resample(frame)):
+            for frame in chain.from_iterable(map(to_float.resample, box.decode(stream))):
                 frames, rate = frames + frame.samples, frame.sample_rate
                 check_limits(frames=max(frames, seconds * rate), rate=rate, channels=frame.layout.nb_channels)
                 blocks.append(frame.to_ndarray())

@@ -1,11 +1,12 @@
 """What a study needs to know of a recording before any feature is computed."""
 
 import hashlib
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from phonascope.audio.bandwidth import find_bandwidth
+from phonascope.audio.bandwidth import find_bandwidth, rounding_step
 from phonascope.audio.decode import Audio
 from phonascope.audio.preprocess import Preprocessing
 from phonascope.audio.spectra import BIN_HZ, decibels, frames_of, mean_density
@@ -14,11 +15,13 @@ BAND_HZ = 500
 BANDS = 48
 QUIET_FRAMES = 3
 BACKGROUND_FLOOR_DB = -160.0
+PROJECTIONS = 128
+PROJECTED_SAMPLES = 2**16
 
 
 class Inspection(NamedTuple):
     content: str  # a digest of the samples and their rate, the same in any lossless container
-    likeness: str  # a digest that a copy at another gain or bit depth shares
+    likeness: str  # a digest that nearly every copy at another gain, polarity or depth (16 bits or more) shares
     duration: float  # seconds
     sounding_duration: float  # seconds left by the default preprocessing
     source_rate: int
@@ -35,18 +38,17 @@ def inspect(audio: Audio) -> Inspection:
     frames = frames_of(samples, rate=rate)
     density = mean_density(frames, rate=rate)
     quietest = np.argsort(np.einsum("ij,ij->i", frames, frames), kind="stable")[:QUIET_FRAMES]
-    peak_power = float(max(samples.max(), -samples.min())) ** 2
-    background = _band_levels(mean_density(frames[quietest], rate=rate) / peak_power)
-    content = _digest(np.ascontiguousarray(samples), rate=rate)
+    peak = float(max(samples.max(), -samples.min()))
+    background = _band_levels(mean_density(frames[quietest], rate=rate) / peak**2)
     return Inspection(
-        content=content,
-        likeness=content,
+        content=_digest(samples + np.float32(0), rate=rate),  # the sum turns -0 into 0
+        likeness=_digest(_projection_signs(samples), rate=rate),
         duration=len(samples) / rate,
         sounding_duration=len(preprocessing.preprocess(samples, rate)) / preprocessing.rate,
         source_rate=rate,
-        bandwidth=find_bandwidth(density, rate=rate),
+        bandwidth=find_bandwidth(density, rate=rate, step=rounding_step(samples, peak=peak)),
         background=np.fmax(background, BACKGROUND_FLOOR_DB),
-        spectrum=_band_levels(density / peak_power),
+        spectrum=_band_levels(density / peak**2),
         note=audio.note,
     )
 
@@ -55,6 +57,21 @@ def _digest(values: np.ndarray, *, rate: int) -> str:
     digest = hashlib.sha256(f"{rate}:".encode())
     digest.update(values.data)
     return digest.hexdigest()[:32]
+
+
+def _projection_signs(samples: np.ndarray) -> np.ndarray:
+    """The length, and the signs of fixed random projections. Gain keeps them, and rounding seldom flips one."""
+    some = samples[:: len(samples) // PROJECTED_SAMPLES + 1]
+    weighted = (some - some.mean(dtype=np.float64)) * _random_signs()[: len(some)]
+    projections = weighted[: len(some) // PROJECTIONS * PROJECTIONS].reshape(-1, PROJECTIONS).sum(axis=0)
+    return np.append(projections * projections[0] > 0, len(samples))
+
+
+@cache
+def _random_signs() -> np.ndarray:
+    """From a hash, which unlike NumPy's generators is the same in every version."""
+    bits = np.unpackbits(np.frombuffer(hashlib.shake_128().digest(PROJECTED_SAMPLES // 8), np.uint8))
+    return 2.0 * bits - 1
 
 
 def _band_levels(density: np.ndarray) -> np.ndarray:

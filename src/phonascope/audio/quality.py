@@ -10,7 +10,7 @@ from phonascope.errors import UnusableRecording
 MIN_SOUND_SECONDS = 0.1
 SILENCE_DB = 40  # below the loudest frame
 SILENT_DBFS = -80
-MAX_CLIPPED_SHARE = 0.1
+MAX_CLIPPED_SHARE = 0.2  # loud sentences in SVD reach 0.07
 CLIPPING_MARGIN = 0.001  # of the range of the samples
 
 

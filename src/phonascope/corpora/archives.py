@@ -2,8 +2,12 @@
 
 import os
 import zipfile
+import zlib
 from functools import lru_cache
 from pathlib import Path
+
+# RuntimeError covers encrypted members and unknown kinds of compression.
+ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
 def open_archive(path: str) -> zipfile.ZipFile:

@@ -1,14 +1,16 @@
 """What people type into cells: sexes, ages and dates. A parser raises ValueError with the row's problem."""
 
 import re
+from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from phonascope.corpora.table import Row, fold
 from phonascope.errors import PhonascopeError
 
 DateOrder = Literal["day_first", "month_first"]
+Parsers = Mapping[str, Callable[[str], Any]]
 
 MAX_AGE = 120
 YEARS = range(1900, 2100)
@@ -76,6 +78,17 @@ def parse_date(text: str, order: DateOrder = "day_first") -> str | None:
     except (ValueError, OverflowError):
         pass
     raise ValueError(f"impossible date: {text!r} is not a date such as 2024-01-31")
+
+
+def parse_cells(cells: Mapping[str, str], parsers: Parsers) -> tuple[dict[str, Any], str | None]:
+    """The value of each cell that has a parser and can be read, and the problem of the first that cannot."""
+    values, problem = {}, None
+    for name, parse in parsers.items():
+        try:
+            values[name] = parse(cells.get(name, ""))
+        except ValueError as fault:
+            problem = problem or str(fault)
+    return values, problem
 
 
 def find_date_order(rows: list[Row], *columns: str) -> DateOrder:

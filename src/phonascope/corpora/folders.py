@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from phonascope.corpora.archives import ARCHIVE_ERRORS, open_archive
 from phonascope.errors import PhonascopeError
 
 
@@ -13,6 +14,19 @@ def locate(path: str, *, corpus: str, advice: str) -> Path:
     if not found.exists():
         raise PhonascopeError(f"{corpus} is not at '{found}'. {advice}, or set the corpus's `path` to your copy.")
     return found
+
+
+def contents(root: Path) -> Iterator[tuple[str, str | None, str]]:
+    """The path, archive member and lower-case name of each file under the folder or in the zip `root`."""
+    for path, name in [(str(root), root.name)] if root.is_file() else files_under(root):
+        if not name.lower().endswith(".zip"):
+            yield path, None, name.lower()
+            continue
+        try:
+            members = open_archive(path).namelist()
+        except (OSError, *ARCHIVE_ERRORS) as error:
+            raise PhonascopeError(f"Cannot read the archive '{path}' ({error}). Download it again.") from None
+        yield from ((path, member, member.rpartition("/")[2].lower()) for member in members)
 
 
 def files_under(root: Path) -> Iterator[tuple[str, str]]:

@@ -13,18 +13,25 @@ from typing import Any
 from pydantic import Field
 
 from phonascope.corpora.base import Corpus, Recording, Source
-from phonascope.corpora.cells import DateOrder, find_date_order, meaning, parse_age, parse_date, parse_sex
+from phonascope.corpora.cells import (
+    DateOrder,
+    Parsers,
+    find_date_order,
+    meaning,
+    parse_age,
+    parse_cells,
+    parse_date,
+    parse_sex,
+)
 from phonascope.corpora.table import Row, read_table
 from phonascope.errors import PhonascopeError
 
 REQUIRED = ("path", "speaker", "label")
-KNOWN = frozenset({*REQUIRED, "id", "task", "sex", "age", "date", "treated"})
+OPTIONAL = ("id", "task", "sex", "age", "date", "treated")
 UNTREATED = frozenset({"", "no", "n", "nein", "none", "false", "0"})
 BIRTH_DATE = re.compile(r"birth ?_?(?:da|year)|of[ _]?birth|^birth$|^born|\bd\.?o\.?b\b|geb(?:urts|oren|\.)|nasc|naiss")
 DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")  # 1,234 may be a thousand, and stays as it is
 WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
-
-Parsers = Mapping[str, Callable[[str], Any]]
 
 
 class Sheet(Corpus):
@@ -45,7 +52,9 @@ class Sheet(Corpus):
 
     def recordings(self) -> list[Recording]:
         path = Path(self.path).expanduser().absolute()
-        rows = read_table(path, REQUIRED, columns=self.columns, encoding=self.encoding, worksheet=self.worksheet)
+        rows = read_table(
+            path, REQUIRED, optional=OPTIONAL, columns=self.columns, encoding=self.encoding, worksheet=self.worksheet
+        )
         try:
             if not rows:
                 raise PhonascopeError("it has no rows below its header. Add one row a recording.")
@@ -53,7 +62,7 @@ class Sheet(Corpus):
             speakers = _speaker_spellings(rows)
         except PhonascopeError as error:
             raise PhonascopeError(f"{path}: {error}") from None
-        others = [name for name in rows[0].cells if name not in KNOWN and not BIRTH_DATE.search(name)]
+        others = [name for name in rows[0].cells if name not in REQUIRED + OPTIONAL and not BIRTH_DATE.search(name)]
         source = partial(_source, str(path.parent), channel=self.channel)
         folded = cache(meaning)
         return _mark_repeats([_recording(row, source, folded, speakers, parsers, others) for row in rows], rows)
@@ -143,12 +152,9 @@ def _recording(
     if not (path and speaker and label):
         name = "path" if not path else "speaker" if not speaker else "label"
         problem = problem or f"no {name}: row {row.number} has {repr(cells[name]) if cells[name] else 'an empty cell'}"
-    values = {}
-    for name, parse in parsers.items():
-        try:
-            values[name] = parse(cells[name])
-        except ValueError as fault:
-            problem = problem or f"{fault} (row {row.number})"
+    values, fault = parse_cells(cells, parsers)
+    if fault and not problem:
+        problem = f"{fault} (row {row.number})"
     treated = cells.get("treated", "")
     return Recording(
         id=cells.get("id") or path or f"row {row.number}",

@@ -2,19 +2,15 @@
 
 import re
 import unicodedata
-import zipfile
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from phonascope.corpora.archives import open_archive
 from phonascope.corpora.base import HEALTHY, Corpus, Recording, Source
 from phonascope.corpora.cells import MAX_AGE, DateOrder, find_date_order, parse_date, parse_sex
-from phonascope.corpora.folders import files_under, locate
+from phonascope.corpora.folders import contents, locate
 from phonascope.corpora.suffixes import AUDIO_SUFFIXES
-from phonascope.corpora.table import Row, parse_table, read_table
+from phonascope.corpora.table import Row, read_table
 from phonascope.corpora.treatment import OPERATIONS, find_treatment
 from phonascope.errors import PhonascopeError
 
@@ -40,19 +36,21 @@ Session = dict[str, Any]  # the fields of Recording that a session's tasks share
 class Svd(Corpus):
     """SVD's table, and files named `<session>-<task>` anywhere under a folder or in the zips there."""
 
-    path: str = Field("data/svd", description=f"A folder with `{TABLE}` and the audio, zipped or not.")
+    path: str = Field("data/svd", description=f"A folder with `{TABLE}` and the audio, zipped or not, or one zip.")
 
     def recordings(self) -> list[Recording]:
         root = locate(self.path, corpus="SVD", advice="Download it with `phonascope fetch svd`")
         audio: dict[tuple[int, str], tuple[int, Source]] = {}
         tables: dict[str, list[Source]] = {TABLE: [], ARCHIVE_TABLE: []}
-        for path, member, name in _contents(root):
+        for path, member, name in contents(root):
             if (match := AUDIO_NAME.fullmatch(name)) and (rank := PREFERENCE.get(match[3])) is not None:
                 key = int(match[1]), match[2]
                 if key not in audio or rank < audio[key][0]:
                     audio[key] = rank, Source(path, member, self.channel)
             elif name in tables:
                 tables[name].append(Source(path, member))
+        if root.is_file() and root.with_name(TABLE).exists():
+            tables[TABLE].append(Source(str(root.with_name(TABLE))))
         if not audio:
             raise PhonascopeError(
                 f"'{root}' holds no SVD audio, such as 1-a_n.nsp or 1-a_n.wav. Download it with `phonascope fetch svd`."
@@ -66,36 +64,11 @@ class Svd(Corpus):
         return [_recording(*key, audio[key][1], sessions) for key in sorted(audio)]
 
 
-def _contents(root: Path) -> Iterator[tuple[str, str | None, str]]:
-    """The path, archive member and lower-case name of every file."""
-    if root.is_file():  # one archive, perhaps with the table beside it
-        files = [(str(path), path.name) for path in (root.with_name(TABLE), root) if path.exists()]
-    else:
-        files = list(files_under(root))
-    for path, name in files:
-        if not name.lower().endswith(".zip"):
-            yield path, None, name.lower()
-            continue
-        try:
-            members = open_archive(path).namelist()
-        except (OSError, zipfile.BadZipFile) as error:
-            raise PhonascopeError(
-                f"Cannot read the archive '{path}' ({error}). Remove it, and run `phonascope fetch svd` again."
-            ) from None
-        yield from ((path, member, member.rpartition("/")[2].lower()) for member in members)
-
-
-def _table_rows(table: Source) -> list[Row]:
-    if table.member is None:
-        return read_table(table.path, COLUMNS)
-    return parse_table(open_archive(table.path).read(table.member), COLUMNS, name=f"{table.path}/{table.member}")
-
-
 def _sessions(tables: list[Source]) -> dict[int, Session]:
     """Each session by its number. An archive's own table may omit diagnoses, so those of all tables are joined."""
     sessions: dict[int, Session] = {}
     for table in tables:
-        rows = _table_rows(table)
+        rows = read_table(table, COLUMNS)
         try:
             order = find_date_order(rows, "aufnahmedatum", "geburtsdatum")
         except PhonascopeError as error:

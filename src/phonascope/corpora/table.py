@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import charset_normalizer
 
+from phonascope.corpora.archives import ARCHIVE_ERRORS, open_archive
+from phonascope.corpora.base import Source
 from phonascope.errors import PhonascopeError
 
 MAX_BYTES = 100_000_000
@@ -42,49 +44,47 @@ def fold(text: str) -> str:
 
 
 def read_table(
-    path: str | Path,
+    table: str | Path | Source,
     required: Sequence[str],
     *,
+    optional: Sequence[str] = (),
     columns: Mapping[str, str | None] | None = None,
     encoding: str | None = None,
     worksheet: str | None = None,
 ) -> list[Row]:
     """The rows below the header that names every `required` column (in lower case), without the empty ones.
 
-    `columns` maps our name of a column to the file's header, or to None to ignore a column.
+    `columns` maps our name of a column to the file's header, or to None to ignore a column. A `required` or `optional`
+    column may not occur twice.
     """
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise PhonascopeError(f"Cannot read the table '{path}': {error.strerror}. Check its path.") from None
-    return parse_table(data, required, name=str(path), columns=columns, encoding=encoding, worksheet=worksheet)
-
-
-def parse_table(
-    data: bytes,
-    required: Sequence[str],
-    *,
-    name: str,
-    columns: Mapping[str, str | None] | None = None,
-    encoding: str | None = None,
-    worksheet: str | None = None,
-) -> list[Row]:
-    """As `read_table`, on a file's content. Messages call it `name`."""
+    source = table if isinstance(table, Source) else Source(str(table))
     headers = {fold(ours): theirs and fold(theirs) for ours, theirs in (columns or {}).items()}
     wanted = {ours: ours for ours in required} | {ours: theirs for ours, theirs in headers.items() if theirs}
     try:
-        if len(data) > MAX_BYTES:
-            raise PhonascopeError(f"it is over the limit of {MAX_BYTES // 10**6} MB. Is it the right file?")
+        data = _content(source)
         if data.startswith(XLS_MAGIC):
             raise PhonascopeError("it is an old .xls or a password-protected workbook. Save it as plain .xlsx or CSV.")
         if data.startswith(XLSX_MAGIC):
             lines = _worksheet_lines(data, wanted, worksheet)
         else:
             lines = _text_lines(data, wanted, encoding)
-        return _rows(lines, wanted, ignored={ours for ours, theirs in headers.items() if not theirs})
+        ignored = {ours for ours, theirs in headers.items() if not theirs}
+        return _rows(lines, wanted, optional=[name for name in optional if name not in headers], ignored=ignored)
     except PhonascopeError as error:
-        raise PhonascopeError(f"{name}: {error}") from None
+        raise PhonascopeError(f"{Path(source.path, source.member or '')}: {error}") from None
+
+
+def _content(source: Source) -> bytes:
+    try:
+        with open_archive(source.path).open(source.member) if source.member else Path(source.path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except ARCHIVE_ERRORS as error:
+        raise PhonascopeError(f"its archive is damaged ({error}). Download it again.") from None
+    except OSError as error:
+        raise PhonascopeError(f"it cannot be read ({error.strerror}). Check the path.") from None
+    if len(data) > MAX_BYTES:
+        raise PhonascopeError(f"it is over the limit of {MAX_BYTES // 10**6} MB. Is it the right file?")
+    return data
 
 
 def _find_header(lines: Iterable[Cells], wanted: Mapping[str, str]) -> tuple[int, int, int]:
@@ -149,14 +149,14 @@ def _cell_text(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _rows(lines: list[Cells], wanted: Mapping[str, str], *, ignored: set[str]) -> list[Row]:
+def _rows(lines: list[Cells], wanted: Mapping[str, str], *, optional: list[str], ignored: set[str]) -> list[Row]:
     if len(lines) > MAX_ROWS:
         raise PhonascopeError(f"it is over the limit of {MAX_ROWS:,} rows. Split it.")
     _, width, start = _find_header(lines, wanted)
     if not width:
         raise PhonascopeError(f"it is empty. It needs a header with the columns {', '.join(wanted.values())}.")
     header = [cell.strip() for cell in lines[start]]
-    places = _places(header, wanted, ignored=ignored, number=start + 1)
+    places = _places(header, wanted, optional=optional, ignored=ignored, number=start + 1)
     rows = []
     for number, line in enumerate(lines[start + 1 :], start + 2):
         cells = [cell.strip() for cell in line]
@@ -170,7 +170,9 @@ def _rows(lines: list[Cells], wanted: Mapping[str, str], *, ignored: set[str]) -
     return rows
 
 
-def _places(header: Cells, wanted: Mapping[str, str], *, ignored: set[str], number: int) -> dict[str, int]:
+def _places(
+    header: Cells, wanted: Mapping[str, str], *, optional: list[str], ignored: set[str], number: int
+) -> dict[str, int]:
     """Each column's position, by our name where it has one."""
     names = [fold(cell) for cell in header]
     if missing := [ours for ours, theirs in wanted.items() if theirs not in names]:
@@ -180,8 +182,11 @@ def _places(header: Cells, wanted: Mapping[str, str], *, ignored: set[str], numb
             + "".join(f"{WHY_NEEDED[ours]} " for ours in missing if ours in WHY_NEEDED)
             + f"Add the column, or name yours in the corpus's config: `columns: {{{missing[0]}: YOUR HEADER}}`."
         )
-    if repeated := [name for name in names if name and name not in ignored and names.count(name) > 1]:
+    if repeated := [name for name in (*wanted.values(), *optional) if names.count(name) > 1]:
         raise PhonascopeError(f"the header in row {number} has {repeated[0]!r} more than once. Rename all but one.")
     taken = {"", *ignored, *wanted.values()}
-    others = {name: place for place, name in enumerate(names) if name not in taken}
-    return others | {ours: names.index(theirs) for ours, theirs in wanted.items()}
+    places: dict[str, int] = {}
+    for place, name in enumerate(names):
+        if name not in taken:
+            places[f"{name} (column {place + 1})" if name in places else name] = place
+    return places | {ours: names.index(theirs) for ours, theirs in wanted.items()}

@@ -5,19 +5,17 @@ import re
 # Diagnoses that are themselves operations on the larynx.
 OPERATIONS = frozenset({"Chordektomie", "Frontolaterale Teilresektion"})
 
-AFTER = r"(?:zusta?nd n(?:ach|\.)|zusand nach|nach)"
-# Illnesses, and operations elsewhere in the body, that caused the disorder instead of treating it.
-CAUSE = re.compile(
-    rf"{AFTER} (?:\w+ ){{0,3}}?"
-    r"(?:strum|schilddrüse|herz|lungen|vagus|tonsillen|infekt|laryngitis|intubation|apoplex|parese|luxation|aphonie)"
-    r"[\w-]*(?: op\b)?"
+# Operations on the thyroid, heart, lungs and vagus nerve cause a paresis; they do not treat one.
+CAUSE = re.compile(r"\b(?:strum|schilddrüse|herz|lungen|vagus)[\w-]*(?: op\b)?")
+PROCEDURE = (
+    r"[\w/-]*?(?:\bop\b|\bpe\b|botox|injektion|therapie|abtragung|ektomie|resektion|erweiterung|stüt?ze|chirurgie"
+    r"|behandlung|fixation|plastik|entfernung|exs?tirpation|reposition)\w*"
 )
 TREATMENT = re.compile(
-    r"zustand (?:danach|n(?:ach|\.) [\w-]+)"
-    r"|\b(?:nach|unter|laufender|abgeschlossene|abschluß der) (?:[\w.]+ ){0,2}?"
-    r"(?:op|pe|botox|injektion|\w*(?:therapie|abtragung|ch?ordektomie|cordektomie|resektion|glottiserweiterung))\b"
+    rf"\b(?:(?:zustand )?(?:nach|n\.)|danach,?|unter|laufender|abgeschlossene|abschluß der) (?:(?!vor |prä)[\w.]+ ){{0,3}}?"
+    rf"(?!prä){PROCEDURE}"
     r"|\bpost[- ]?op\w*|\blaserbehandelt|\baustherapiert\w*|\bverlaufsbehandlung|\bz\.z\. log\. therapie"
-    r"|\bletzte (?:botox|injektion)|\bkein botox"
+    r"|\bletzte (?:botox|injektion)|\bkein botox|\baufnahme danach"
 )
 
 

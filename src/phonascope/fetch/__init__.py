@@ -1,0 +1,1 @@
+"""Downloads of public corpora. Nothing else in the package downloads one."""
