@@ -47,7 +47,7 @@ POSITIONS = "encoder.pos_conv_embed.conv"
 
 
 def read_config(folder: Path) -> Config:
-    """The model's config with its defaults filled in, and the preprocessor's `do_normalize` and `sampling_rate`."""
+    """What the inference pass needs of the model's and the preprocessor's configs, with defaults filled in."""
     config = DEFAULTS | {key: values[0] for key, values in SUPPORTED.items()} | read_json(folder / "config.json")
     refuse_unsupported(config)
     found = [folder / name for name in PREPROCESSOR_FILES if (folder / name).is_file()]
@@ -62,7 +62,7 @@ def read_config(folder: Path) -> Config:
     config["sampling_rate"] = preprocessor.get("sampling_rate", RATE)
     config["feat_proj_layer_norm"] = config["model_type"] != "hubert" or config.get("feat_proj_layer_norm", True)
     refuse_unsupported(config)
-    return config
+    return {key: config[key] for key in (*DEFAULTS, *SUPPORTED, "do_normalize", "feat_proj_layer_norm")}
 
 
 def read_json(path: Path) -> Config:

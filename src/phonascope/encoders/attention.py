@@ -37,7 +37,7 @@ class Attention:
     ) -> Tensor:
         bias = block.bias
         if self.distances is not None and gates is not None:
-            gated = block.pad(gates) * self.distances[:, : block.longest, : block.longest]
+            gated = self.distances[:, : block.longest, : block.longest] * block.pad(gates)
             bias = gated if bias is None else gated + bias
         attended = functional.scaled_dot_product_attention(block.pad(query), block.pad(key), block.pad(value), bias)
         return block.unpad(attended)

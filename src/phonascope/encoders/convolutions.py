@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -23,8 +24,13 @@ class Convolutions:
         for name in self.names:
             self.weights[f"{name}.conv.weight"] = weights[f"{name}.conv.weight"].transpose(1, 2).flatten(1)
 
-    def __call__(self, signals: Sequence[Tensor]) -> list[Tensor]:
-        """Each signal's frames, of shape (frames, channels)."""
+    def __call__(self, signals: Sequence[np.ndarray], *, jointly: bool) -> list[Tensor]:
+        """Each signal's frames, of shape (frames, channels), from all signals at once or from one at a time."""
+        device = self.weights[f"{self.names[0]}.conv.weight"].device
+        waves = torch.from_numpy(np.concatenate(signals)).to(device).split([len(signal) for signal in signals])
+        return self._frames(waves) if jointly else [self._frames([wave])[0] for wave in waves]
+
+    def _frames(self, signals: Sequence[Tensor]) -> list[Tensor]:
         kernels, strides = self.config["conv_kernel"], self.config["conv_stride"]
         hop = math.prod(strides)
         slots = [math.ceil(len(signal) / hop) for signal in signals]

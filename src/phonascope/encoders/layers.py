@@ -14,7 +14,7 @@ ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_cap
 
 def product(rows: Tensor, weight: Tensor, bias: Tensor | None, *, gelu: bool = False) -> Tensor:
     """rows @ weight.T + bias, of shape (rows, outputs)."""
-    if ONEDNN and rows.is_cpu:
+    if ONEDNN and rows.is_cpu and not torch.is_grad_enabled():  # it has no gradient
         return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "gelu" if gelu else "none", [], "none")
     result = functional.linear(rows, weight, bias)
     return functional.gelu(result) if gelu else result

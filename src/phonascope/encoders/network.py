@@ -61,9 +61,7 @@ class Network:
             yield self._norm(rows, "encoder.layer_norm") if stable and index == depth - 1 else rows
 
     def _frames(self, signals: Sequence[np.ndarray]) -> tuple[Tensor, list[int]]:
-        waves = torch.from_numpy(np.concatenate(signals)).to(self.device).split([len(signal) for signal in signals])
-        groups = [waves] if self.batching.joint_convolutions else [(wave,) for wave in waves]
-        frames = [part for group in groups for part in self.convolutions(group)]
+        frames = self.convolutions(signals, jointly=self.batching.joint_convolutions)
         rows = torch.cat(frames)
         if self.config["feat_proj_layer_norm"]:
             rows = self._norm(rows, "feature_projection.layer_norm")

@@ -1,0 +1,79 @@
+"""A pretrained encoder fine-tuned end to end on waveforms."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from phonascope.classifiers.base import Classifier
+from phonascope.classifiers.sampling import Split, duplicates_to_balance, speaker_splits
+from phonascope.encoders.architecture import read_config
+from phonascope.encoders.scoring import logits
+from phonascope.errors import PhonascopeError
+
+
+@dataclass(repr=False, eq=False)
+class FineTunedEncoder(Classifier):
+    """X holds a 16 kHz signal of shape (samples, 1) for each recording.
+
+    `FinetunedHierarchical` describes the settings and holds their defaults. With `scratch`, a fit that was killed
+    resumes. A fitted estimator needs neither the pretrained files nor transformers.
+    """
+
+    model: str
+    _: KW_ONLY
+    revision: str | None
+    learning_rate: float
+    warmup: float
+    epochs: int
+    patience: int
+    batch_size: int
+    crop_seconds: float
+    freeze_convolutions: bool
+    validation_share: float
+    seed: int = 0
+    scratch: Path | None = None
+
+    def learn(self, X: Sequence[np.ndarray], target: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+        from phonascope.encoders.checkpoint import fetch
+        from phonascope.encoders.finetuning import fine_tune
+        from phonascope.encoders.trainer import Examples, Schedule
+
+        signals = _signals(X)
+        train, held = self._validation_split(target, speakers)
+        train = np.repeat(train, duplicates_to_balance(target[train], seed=self.seed))
+        training, validation = (Examples([signals[row] for row in rows], target[rows]) for rows in (train, held))
+        checkpoint = fetch(self.model, self.revision)
+        schedule = Schedule(*(getattr(self, name) for name in Schedule._fields))
+        outcome = fine_tune(checkpoint, training, validation, schedule, scratch=self.scratch)
+
+        self.config_ = read_config(checkpoint.folder)
+        self.weights_ = {name: tensor.numpy() for name, tensor in outcome.weights.items()}
+        self.history_, self.best_epoch_ = outcome.history, outcome.epoch
+        scores = np.full((len(target), len(self.classes_)), np.nan)
+        scores[held] = outcome.validation_logits.numpy()
+        advice = "try a lower `learning_rate`, `warmup` or `freeze_convolutions`"
+        if len(np.unique(scores[held].argmax(axis=1))) == 1:
+            self.notes_.append(f"Fine-tuning collapsed: it gives every validation recording one class; {advice}.")
+        if outcome.diverged:
+            self.notes_.append(f"Fine-tuning diverged, so an earlier epoch was kept; {advice}.")
+        return scores
+
+    def class_scores(self, X: Sequence[np.ndarray]) -> np.ndarray:
+        weights = {name: torch.from_numpy(np.require(array, requirements="W")) for name, array in self.weights_.items()}
+        return logits(self.config_, weights, _signals(X))
+
+    def _validation_split(self, target: np.ndarray, speakers: np.ndarray) -> Split:
+        for split in speaker_splits(target, speakers, count=round(1 / self.validation_share), seed=self.seed):
+            if all(len(np.unique(target[rows])) == len(self.classes_) for rows in split):
+                return split
+        raise PhonascopeError("no validation speakers cover every class and leave some for training; add speakers")
+
+
+def _signals(X: Sequence[np.ndarray]) -> list[np.ndarray]:
+    for frames in X:
+        if np.shape(frames)[1:] != (1,):
+            raise PhonascopeError(f"fine-tuning takes signals, not shape {np.shape(frames)}; use a `waveform` feature")
+    return [np.asarray(frames, np.float32)[:, 0] for frames in X]

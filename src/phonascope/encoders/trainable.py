@@ -1,0 +1,47 @@
+"""An encoder from transformers with a linear head on the mean of its last layer, for training."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel
+
+from phonascope.encoders.architecture import read_config
+from phonascope.encoders.checkpoint import load_weights
+from phonascope.encoders.convolutions import Convolutions
+from phonascope.encoders.network import BATCHING
+
+
+class Trainable(nn.Module):
+    """Its tensors have the bare encoder's names, so that `Network` runs them, beside `head.weight` and `head.bias`."""
+
+    def __init__(self, folder: Path, classes: int, *, freeze_convolutions: bool) -> None:
+        super().__init__()
+        self.config, self.frozen = read_config(folder), freeze_convolutions
+        # No masking: it needs `masked_spec_embed`, which some checkpoints lack.
+        settings = AutoConfig.from_pretrained(folder, mask_time_prob=0.0, mask_feature_prob=0.0)
+        settings.gradient_checkpointing = False
+        with torch.device("meta"):
+            bare = AutoModel.from_config(settings)
+        stored = load_weights(folder)
+        bare.load_state_dict({name: stored[name].clone() for name in bare.state_dict()}, assign=True)
+        self.feature_extractor = bare.feature_extractor.requires_grad_(not freeze_convolutions)
+        self.feature_projection, self.encoder = bare.feature_projection, bare.encoder
+        self.head = nn.Linear(self.config["hidden_size"], classes)
+
+    def forward(self, signals: Sequence[np.ndarray]) -> Tensor:
+        """Logits of shape (signals, classes). Frames are padded, never waveforms, which would upset a group norm."""
+        device = self.head.weight.device
+        with torch.set_grad_enabled(not self.frozen):
+            convolutions = Convolutions(self.config, dict(self.feature_extractor.named_parameters("feature_extractor")))
+            frames = convolutions(signals, jointly=BATCHING[device.type].joint_convolutions)
+        padded = nn.utils.rnn.pad_sequence(frames, batch_first=True)
+        lengths = torch.tensor([len(part) for part in frames], device=device)[:, None]
+        real = torch.arange(padded.shape[1], device=device) < lengths
+        projected = self.feature_projection(padded)
+        if isinstance(projected, tuple):  # wav2vec 2.0 and WavLM also return their input
+            projected = projected[0]
+        hidden = self.encoder(projected, attention_mask=real).last_hidden_state
+        return self.head((hidden * real[:, :, None]).sum(dim=1) / lengths)
