@@ -9,17 +9,16 @@ import numpy as np
 
 from phonascope.glottal.frames import stretches
 from phonascope.glottal.pitch import Pitch
-from phonascope.glottal.prediction import residual
 
 SEARCH_PERIODS = 0.175  # on each side of the expected instant
 CLEAREST_SHARE = 0.25  # of the cycles; in soft ones the glottis may open more sharply than it closes
 PERIOD_RANGE = 0.6, 1.5  # of a cycle, relative to the tracked period
 
 
-def find_cycles(signal: np.ndarray, pitch: Pitch, *, rate: int) -> np.ndarray:
+def find_cycles(signal: np.ndarray, spikes: np.ndarray, pitch: Pitch, *, rate: int) -> np.ndarray:
     """The closures that begin and end each voiced cycle, as sample indices: shape (cycles, 2).
 
-    `signal` has the right polarity and no rumble.
+    `signal` has the right polarity and no rumble, and `spikes` is its residual of linear prediction.
     """
     voiced = np.isfinite(pitch.f0)
     if not voiced.any():
@@ -27,7 +26,6 @@ def find_cycles(signal: np.ndarray, pitch: Pitch, *, rate: int) -> np.ndarray:
     samples, centres = np.arange(len(signal)), pitch.times * rate
     step = np.interp(samples, centres[voiced], pitch.f0[voiced] / rate)
     phase = _fundamental_phase(signal, np.cumsum(step))
-    spikes = residual(signal, rate=rate)
 
     def strongest(*, place: float, reach: float) -> tuple[np.ndarray, np.ndarray]:
         """Each cycle's largest residual within `reach` periods of the phase `place`, and whether it is voiced."""

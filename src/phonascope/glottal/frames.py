@@ -13,8 +13,10 @@ RING_SECONDS = 0.1  # by then every filter here has died away
 
 def cut(signal: np.ndarray, *, length: int, shift: int, before: int = 0, after: int = 0) -> np.ndarray:
     """A view of shape (frames, before + length + after), with frame k centred on sample k * shift."""
-    padded = np.pad(signal, (before + length // 2, length - length // 2 + after - 1))
-    return sliding_window_view(padded, before + length + after)[::shift]
+    width, lead = before + length + after, before + length // 2
+    padded = np.zeros(len(signal) + width - 1, signal.dtype)
+    padded[lead : lead + len(signal)] = signal
+    return sliding_window_view(padded, width)[::shift]
 
 
 def by_blocks(measure: Callable[[np.ndarray], tuple[np.ndarray, ...]], rows: np.ndarray, *, count: int) -> np.ndarray:
@@ -62,14 +64,14 @@ def power(spectra: np.ndarray) -> np.ndarray:
 
 def high_pass_gain(hertz: np.ndarray, corner: float) -> np.ndarray:
     """The gain of a fourth-order Butterworth filter run forwards and backwards."""
-    return 1 - 1 / (1 + (hertz / corner) ** 8)
+    return 1 - 1 / (1 + np.square(np.square(np.square(hertz / corner))))
 
 
 def filtered(signal: np.ndarray, response: Callable[[np.ndarray], np.ndarray], *, rate: int) -> np.ndarray:
     """Apply the filter whose `response` maps Hz to a complex gain. A real gain shifts no phase."""
     size = next_fast_len(len(signal) + round(RING_SECONDS * rate), real=True)
     spectrum = rfft(signal, size)
-    spectrum *= response(rfftfreq(size, 1 / rate))
+    spectrum *= response(rfftfreq(size, 1 / rate).astype(np.float32))
     return irfft(spectrum, size)[: len(signal)]
 
 

@@ -13,6 +13,7 @@ CORRELATION_RANGE = 0.01, 0.99999  # -20 to 50 dB
 
 def perturbation(signal: np.ndarray, cycles: np.ndarray, pitch: Pitch, *, rate: int) -> dict[str, float]:
     """Jitter, shimmer and the harmonics-to-noise ratio, as means over the cycles; NaN without enough of them."""
+    cycles = cycles[:-1][cycles[1:, 0] == cycles[:-1, 1]]  # the last of a voiced stretch has nothing to match
     voiced = np.isfinite(pitch.f0)
     tracked = rate / np.interp(cycles[:, 0], pitch.times[voiced] * rate, pitch.f0[voiced]) if len(cycles) else []
     rows = np.column_stack([cycles[:, 0], np.rint(tracked)]).astype(int)

@@ -12,8 +12,8 @@ from phonascope.glottal.frames import TINY, cut, energy, hann, power, vertex
 SHIFT_SECONDS = 0.01
 WINDOW_PERIODS = 3  # of the lowest pitch
 LAG_RATE = 8000  # Hz; lags need be no finer, as only the lowest harmonics are heard
-BAND_HZ = 900  # above this, breath outweighs the harmonics of a disordered voice
-VOICED_CORRELATION = 0.45
+BAND_HZ = 700  # above this, breath outweighs the harmonics of a disordered voice
+VOICED_CORRELATION = 0.3
 SILENCE_DB = 35
 OCTAVE_COST = 0.04  # a periodic signal correlates at every multiple of its period: prefer the first
 STRAY_COST = 0.35  # for each octave away from the neighbouring frames
@@ -60,7 +60,9 @@ def _candidates(frames: np.ndarray, *, rate: int, f0_range: tuple[float, float])
     lags = np.arange(int(lag_rate / f0_range[1]) - 1, math.ceil(lag_rate / f0_range[0]) + 2)
 
     spectra = power(rfft(np.vstack([hann(length), frames]), size)[:, : lag_size // 2 + 1])
-    spectra[1:] /= 1 + (rfftfreq(size, 1 / rate)[: spectra.shape[1]] / BAND_HZ).astype(np.float32) ** 4
+    low_pass = 1 / (1 + (rfftfreq(size, 1 / rate)[: spectra.shape[1]] / BAND_HZ).astype(np.float32) ** 4)
+    # Magnitudes, not powers, or the ringing of a whisper's first formant would pass for a pitch. Row 0 is the window.
+    spectra[1:] = np.sqrt(spectra[1:]) * low_pass
     correlations = irfft(spectra, lag_size)
     correlations = correlations[:, lags] / (correlations[:, :1] + TINY)
     correlations = correlations[1:] / correlations[0]

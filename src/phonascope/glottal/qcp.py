@@ -1,5 +1,6 @@
 """Quasi-closed-phase (QCP) glottal inverse filtering (Airaksinen, Raitio, Story and Alku, 2014)."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from phonascope.glottal.frames import cut, filtered, hann, high_pass_gain, match
 from phonascope.glottal.pitch import SHIFT_SECONDS as PITCH_SHIFT_SECONDS
 from phonascope.glottal.pitch import Pitch, track_pitch
 from phonascope.glottal.polarity import find_polarity
-from phonascope.glottal.prediction import default_order
+from phonascope.glottal.prediction import default_order, residual
 
 SHIFT_SECONDS = 0.005
 FRAME_SHIFTS = 5
@@ -94,17 +95,17 @@ def qcp(
     _require(polarity in (1, -1, None), "polarity", polarity, "1, -1 or None")
 
     peak = max(float(samples.max()), -float(samples.min())) or 1.0
-    pieces = _pieces(len(samples), rate=rate, step=int(np.lcm(shift, round(PITCH_SHIFT_SECONDS * rate))))
-    if polarity is None:
-        loudest = max(pieces, key=lambda piece: np.var(samples[piece.heard] / peak) * (piece.stop - piece.start))
-        polarity = find_polarity(without_rumble(samples[loudest.heard] / peak, rate=rate), rate=rate)
-
+    pieces = _pieces(len(samples), rate=rate, step=math.lcm(shift, round(PITCH_SHIFT_SECONDS * rate)))
     flow, derivative = np.empty((2, len(samples)), np.float32)
-    all_cycles, tracks, fallbacks = [], [], []
-    for piece in pieces:
-        speech = without_rumble(samples[piece.heard] / (polarity * peak), rate=rate)
+    findings = {}
+    # The loudest piece goes first, and settles the polarity for all.
+    for piece in sorted(pieces, key=lambda piece: -np.var(samples[piece.heard] / peak) * (piece.stop - piece.start)):
+        speech = _without_rumble(samples[piece.heard] / peak, rate=rate)
+        spikes = residual(speech, rate=rate)
+        polarity = polarity or find_polarity(speech, spikes, rate=rate)
+        speech *= polarity
         pitch = track_pitch(speech, rate=rate, f0_range=f0_range)
-        cycles = find_cycles(speech, pitch, rate=rate)
+        cycles = find_cycles(speech, polarity * spikes, pitch, rate=rate)
         weights = weighted.closed_phase_weights(
             cycles,
             samples=len(speech),
@@ -118,16 +119,17 @@ def qcp(
         own = slice(piece.start - origin, piece.stop - origin)
         derivative[piece.start : piece.stop] = peak * source[own]
         flow[piece.start : piece.stop] = peak * _integrate(source, rate=rate)[own]
-        all_cycles.append(origin + cycles[piece.owns(origin + cycles[:, 0])])
-        fallbacks.append(plain[piece.owns(origin + shift * np.arange(len(plain)))])
-        times = pitch.times + origin / rate
-        tracks.append([column[piece.owns(np.rint(times * rate))] for column in pitch._replace(times=times)])
-    pitch = Pitch(*map(np.concatenate, zip(*tracks, strict=True)))
-    fallback_share = float(np.concatenate(fallbacks).mean())
-    return GlottalSource(flow, derivative, np.concatenate(all_cycles), polarity, pitch, fallback_share, rate)
+        pitch = pitch._replace(times=pitch.times + origin / rate)
+        findings[piece.start] = (
+            origin + cycles[piece.owns(origin + cycles[:, 0])],
+            plain[piece.owns(origin + shift * np.arange(len(plain)))],
+            *(column[piece.owns(np.rint(pitch.times * rate))] for column in pitch),
+        )
+    cycles, plain, *track = map(np.concatenate, zip(*(findings[piece.start] for piece in pieces), strict=True))
+    return GlottalSource(flow, derivative, cycles, polarity or 1, Pitch(*track), float(plain.mean()), rate)
 
 
-def without_rumble(signal: np.ndarray, *, rate: int) -> np.ndarray:
+def _without_rumble(signal: np.ndarray, *, rate: int) -> np.ndarray:
     """High-pass with no shift of phase, which would change the shape of the pulses. Returns float32."""
     centred = (signal - signal.mean()).astype(np.float32)
     return filtered(centred, lambda hertz: high_pass_gain(hertz, RUMBLE_HZ), rate=rate)
@@ -141,7 +143,7 @@ def _inverse_filter(
     window = hann(length)
     frame_weights = cut(weights, length=length, shift=shift, after=order)
     plain = (frame_weights[:, :length] > 0).mean(axis=1) < 0.5
-    frame_weights = np.maximum(frame_weights, np.where(plain, 1, weighted.WEIGHT_FLOOR)[:, None])
+    frame_weights = np.maximum(frame_weights, np.where(plain, 1, weighted.WEIGHT_FLOOR)[:, None], dtype=np.float32)
 
     primed = cut(speech, length=length, shift=shift, before=order)
     emphasised = np.diff(primed[:, order - 1 :]) * window
@@ -155,12 +157,16 @@ def _inverse_filter(
 
 
 def _integrate(derivative: np.ndarray, *, rate: int) -> np.ndarray:
-    return filtered(derivative, lambda hertz: 1 / (1 - np.exp(-2 * np.pi * (LEAK_HZ + 1j * hertz) / rate)), rate=rate)
+    def response(hertz: np.ndarray) -> np.ndarray:
+        angle = 2 * np.pi / rate * hertz
+        return 1 / (1 - math.exp(-2 * np.pi * LEAK_HZ / rate) * (np.cos(angle) - 1j * np.sin(angle)))
+
+    return filtered(derivative, response, rate=rate)
 
 
 def _pieces(samples: int, *, rate: int, step: int) -> list[_Piece]:
     """Their edges are multiples of `step`, so that all pieces share one grid of frames."""
-    size, margin = (step * -(-round(seconds * rate) // step) for seconds in (PIECE_SECONDS, MARGIN_SECONDS))
+    size, margin = (step * math.ceil(seconds * rate / step) for seconds in (PIECE_SECONDS, MARGIN_SECONDS))
     return [
         _Piece(slice(max(start - margin, 0), start + size + margin), start, min(start + size, samples))
         for start in range(0, samples, size)

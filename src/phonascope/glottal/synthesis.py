@@ -10,7 +10,6 @@ import numpy as np
 PULSE_POINTS = 2048
 SOURCE_RATE = 48000  # pulses are drawn at least this finely, then band-limited
 BANDWIDTHS = (60, 100, 120, 175, 250, 300, 350, 400)  # Hz; higher formants repeat the last
-FORMANT_SPACING = 1000  # Hz between the resonances that fill the band above the given ones
 
 
 class Phonation(NamedTuple):
@@ -113,7 +112,8 @@ def lf_pulse(phonation: Phonation) -> np.ndarray:
 
 def _inverse_tract(formants: Sequence[float], *, rate: int, size: int) -> np.ndarray:
     """The reciprocal of a cascade of resonators' response, with unit gain at 0 Hz: shape (size // 2 + 1,)."""
-    higher = np.arange(formants[-1] + FORMANT_SPACING, rate / 2, FORMANT_SPACING)
+    spacing = formants[-1] / (len(formants) - 0.5)  # a uniform tube's resonances fill the band above the given ones
+    higher = np.arange(formants[-1] + spacing, rate / 2, spacing)
     delay = _unit_delay(size)
     response = np.ones_like(delay)
     for index, formant in enumerate(f for f in (*formants, *higher) if f < rate / 2):

@@ -9,7 +9,7 @@ from phonascope.glottal.frames import TINY
 from phonascope.glottal.prediction import levinson
 
 WEIGHT_FLOOR = 1e-5
-RIDGE = 1e-9  # relative to the mean of the diagonal
+RIDGE = 1e-6  # relative to the mean of the diagonal; above the rounding of float32
 BLOCK_VALUES = 2**16  # keeps a block of work in the processor's cache
 BINS_PER_POLE = 56  # about 8 Hz apart at the default order
 ROOT_GRID = np.linspace(0, 1, 257)
@@ -25,7 +25,7 @@ def closed_phase_weights(
     delay = np.rint(position_quotient * periods)
     end = np.minimum(delay + np.rint(duration_quotient * periods), periods)
     trapezium = np.minimum(elapsed - delay[cycle] + 1, end[cycle] - elapsed) / (ramp + 1)
-    weights = np.zeros(samples)
+    weights = np.zeros(samples, np.float32)
     weights[cycles[cycle, 0] + elapsed] = trapezium.clip(WEIGHT_FLOOR, 1)
     return weights
 
@@ -36,11 +36,11 @@ def weighted_prediction(frames: np.ndarray, weights: np.ndarray) -> np.ndarray:
     `frames` is (frames, length) and is taken as zero outside; `weights` is (frames, length + order).
     """
     order = weights.shape[1] - frames.shape[1]
-    padded = np.zeros((len(frames), frames.shape[1] + 2 * order))
+    padded = np.zeros((len(frames), frames.shape[1] + 2 * order), np.float32)
     padded[:, order:-order] = frames
     delayed = sliding_window_view(padded, weights.shape[1], axis=1)[:, ::-1]
     roots = np.sqrt(weights)[:, None]
-    covariances = np.empty((len(frames), order + 1, order + 1))
+    covariances = np.empty((len(frames), order + 1, order + 1), np.float32)
     for block in _blocks(len(frames), values_each=delayed[0].size):
         scaled = delayed[block] * roots[block]
         np.matmul(scaled, scaled.mT, out=covariances[block])
