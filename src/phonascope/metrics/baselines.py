@@ -1,0 +1,152 @@
+"""Classifiers that hear no voice, fitted and tested on the study's own folds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from phonascope.metrics.logistic import bent, categories, fit_logistic, linear, log_odds
+from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, DATE_ONLY
+from phonascope.metrics.results import Answers, Results
+
+MOST_CODES = 12  # a numeric column with no more values than this holds codes, such as a site's number
+COLUMNS = ["system", "group", "repeat", "fold", "recording", "speaker", "label"]
+COLUMNS += ["predicted", "score", "predicted_disorder", "detected"]
+
+
+class Cue(NamedTuple):
+    """What a baseline is told."""
+
+    values: np.ndarray  # a row for each of the cohort's, NaN where unknown
+    encode: Callable[[np.ndarray, np.ndarray], np.ndarray]  # from the values and the training rows to inputs
+
+    @property
+    def known(self) -> np.ndarray:
+        return np.isfinite(self.values).reshape(len(self.values), -1).any(axis=1)
+
+
+class Fold(NamedTuple):
+    repeat: int
+    number: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+def cues(results: Results) -> dict[str, Cue]:
+    cohort = results.cohort
+    background = pd.DataFrame([[] if row is None else row for row in cohort.background]).to_numpy(float)
+    found = {
+        AGE_ONLY: Cue(results.ages, linear),
+        "sex_only": Cue(np.where(results.sexes < 0, np.nan, results.sexes), categories),
+        AGE_SEX_ONLY: Cue(results.ages, partial(age_and_sex, results.sexes)),
+        DATE_ONLY: Cue(results.days, bent),
+        "duration_only": Cue(cohort.duration.to_numpy(float), bent),
+    }
+    if background.size:
+        found["background_only"] = Cue(background, linear)
+    for name in results.study["baselines"]:
+        found.setdefault(f"{name}_only", column_cue(cohort[f"column:{name}"]))
+    return found
+
+
+def age_and_sex(sexes: np.ndarray, ages: np.ndarray, train: np.ndarray) -> np.ndarray:
+    return np.column_stack([bent(ages, train), categories(sexes, train)])
+
+
+def column_cue(column: pd.Series) -> Cue:
+    numbers = pd.to_numeric(column, errors="coerce")
+    if numbers.nunique() > MOST_CODES and numbers.count() > column.count() / 2:
+        return Cue(numbers.to_numpy(float, na_value=np.nan), bent)
+    return Cue(pd.factorize(column)[0].astype(float), categories)  # a blank is a category too
+
+
+def predict_baselines(results: Results) -> pd.DataFrame:
+    """The rows of `baselines.parquet`. A baseline answers only for the recordings whose cue is known."""
+    tables, all_cues, names = [], cues(results), np.array(results.classes)
+    for group, folds in study_folds(results):
+        members = (results.cohort.group == group).to_numpy()
+        for name, cue in all_cues.items():
+            if not is_usable(cue, results.labels, members):
+                continue
+            parts = [part for fold in folds if (part := predict_fold(cue, results.labels, fold, own=name == AGE_ONLY))]
+            if not parts:
+                continue
+            columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+            who = results.cohort[["recording", "speaker", "label"]].iloc[columns.pop("rows")]
+            table = who.assign(system=name, group=group, **columns)
+            table["predicted"] = names[table.predicted]
+            table["predicted_disorder"] = names[table.predicted_disorder] if "disorder" in results.problems else None
+            tables.append(table[COLUMNS])
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+
+
+def study_folds(results: Results) -> Iterator[tuple[str, list[Fold]]]:
+    for group, table in results.read("folds").groupby("group", sort=False):
+        members = np.flatnonzero(results.cohort.group == group)
+        rows, folds = results.rows(table.recording), []
+        for (repeat, number), positions in table.groupby(["repeat", "fold"]).indices.items():  # type: ignore[misc]
+            test = rows[positions]
+            folds.append(Fold(repeat, number, np.setdiff1d(members, test), test))  # type: ignore[has-type]
+        yield str(group), folds
+
+
+def is_usable(cue: Cue, labels: np.ndarray, members: np.ndarray) -> bool:
+    """Whether the cue varies in the group, and is known for two recordings of every class."""
+    rows = np.flatnonzero(members & cue.known)
+    if np.bincount(labels[rows], minlength=labels.max() + 1).min() < 2:
+        return False
+    return bool(linear(cue.values, rows)[rows].any())
+
+
+def predict_fold(cue: Cue, labels: np.ndarray, fold: Fold, *, own: bool) -> dict[str, np.ndarray]:
+    """With `own`, the score is the cue's own value, signed by the fit, so that it has one scale in every fold."""
+    known = cue.known
+    train, test = fold.train[known[fold.train]], fold.test[known[fold.test]]
+    present = np.unique(labels[train])
+    if not len(test) or len(present) < 2 or present[0] != 0:
+        return {}
+    inputs = cue.encode(cue.values, train)
+    detector = fit_logistic(inputs[train], labels[train] > 0)
+    score = log_odds(inputs[test], detector)
+    odds = np.full((len(test), labels.max() + 1), -np.inf)  # of each class against the first
+    odds[:, 0] = 0
+    for label in present[1:]:
+        pair = train[(labels[train] == 0) | (labels[train] == label)]
+        model = detector if len(present) == 2 else fit_logistic(inputs[pair], labels[pair] > 0)
+        odds[:, label] = log_odds(inputs[test], model)
+    return {
+        "rows": test,
+        "repeat": np.full(len(test), fold.repeat),
+        "fold": np.full(len(test), fold.number),
+        "predicted": odds.argmax(axis=1),
+        "score": np.sign(detector[0]) * cue.values[test] if own else score,
+        "predicted_disorder": 1 + odds[:, 1:].argmax(axis=1),
+        "detected": score > 0,
+    }
+
+
+def with_age_and_sex(results: Results, answers: Answers, inner: pd.DataFrame) -> Answers | None:
+    """A system's answers for the recordings of known age, with a score that also draws on age and sex.
+
+    The combination is fitted to `inner`, the scores of each fold's training speakers while they were held out.
+    """
+    answers = answers.where(np.isfinite(results.ages[answers.rows]))
+    rows, held_out = results.rows(inner.recording), inner.score.to_numpy(float)
+    repeats, numbers = inner["repeat"].to_numpy(), inner.fold.to_numpy()
+    usable = np.isfinite(results.ages[rows] + held_out)
+    if answers.score is None or not len(answers.rows):
+        return None
+    combined = np.zeros(len(answers.rows))
+    for fold in answers.folds:
+        fitted = usable & (repeats == answers.repeat[fold[0]]) & (numbers == answers.fold[fold[0]])
+        disordered = results.labels[rows[fitted]] > 0
+        if len(np.unique(disordered)) < 2:
+            return None
+        both, train = np.append(rows[fitted], answers.rows[fold]), np.arange(len(disordered))
+        audio = linear(np.append(held_out[fitted], answers.score[fold]), train)
+        inputs = np.column_stack([audio, age_and_sex(results.sexes[both], results.ages[both], train)])
+        combined[fold] = log_odds(inputs[len(train) :], fit_logistic(inputs[train], disordered))
+    return replace(answers, score=combined)
