@@ -16,7 +16,7 @@ from phonascope.errors import PhonascopeError
 from phonascope.systems.base import FitContext
 from phonascope.systems.finetuned_hierarchical import FinetunedHierarchical
 
-NO_DROPOUT = dict.fromkeys(["hidden_dropout", "attention_dropout", "activation_dropout", "layerdrop"], 0.0)
+NO_DROPOUT = dict.fromkeys(["hidden_dropout", "attention_dropout", "activation_dropout"], 0.0)
 
 
 def tones(sizes=(12, 6), seed=0):
@@ -83,7 +83,10 @@ def test_a_padded_batch_has_the_gradients_of_transformers_one_by_one(
         monkeypatch.setitem(network.BATCHING, "cpu", network.BATCHING["cuda"])
     folder = tiny_checkpoint(tmp_path, family, stable=like_large_on_a_gpu)
     signals = [np.random.default_rng(size).normal(size=size).astype(np.float32) for size in (1600, 5000, 2900)]
-    ours, plain = Trainable(folder, 2, freeze_convolutions=False).eval(), AutoModel.from_pretrained(folder).eval()
+    ours, plain = (
+        Trainable(folder, 2, depth=2, freeze_convolutions=False).eval(),
+        AutoModel.from_pretrained(folder).eval(),
+    )
     means = [plain(torch.tensor(signal)[None]).last_hidden_state.mean(dim=1) for signal in signals]
     found, expected = ours(signals), ours.head(torch.cat(means))
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
@@ -191,6 +194,15 @@ def test_frozen_convolutions_and_crops(tiny, monkeypatch):
     stored = load_file(tiny / "model.safetensors")
     unchanged = {name for name, array in fitted.weights_.items() if np.array_equal(stored.get(name), array)}
     assert unchanged == {name for name in stored if name.startswith("feature_extractor.")}
+
+
+def test_depth_drops_the_upper_layers(tiny):
+    X, y, speakers = tones()
+    fitted = build(tiny, epochs=1, depth=1).fit(X, y, speakers)
+    assert {name.split(".")[2] for name in fitted.weights_ if name.startswith("encoder.layers.")} == {"0"}
+    assert fitted.class_scores(X).shape == (18, 2)
+    with pytest.raises(PhonascopeError, match="has 2 layers, not 3"):
+        build(tiny, depth=3).fit(X, y, speakers)
 
 
 @pytest.mark.parametrize(("warmup", "expected"), [(0, [4, 3, 2, 1]), (0.5, [4 / 3, 8 / 3, 4, 2])])

@@ -32,6 +32,7 @@ class FineTunedEncoder(Classifier):
     batch_size: int
     crop_seconds: float
     freeze_convolutions: bool
+    depth: int | None
     validation_share: float
     seed: int = 0
     scratch: Path | None = None
@@ -46,15 +47,18 @@ class FineTunedEncoder(Classifier):
         train = np.repeat(train, duplicates_to_balance(target[train], seed=self.seed))
         training, validation = (Examples([signals[row] for row in rows], target[rows]) for rows in (train, held))
         checkpoint = fetch(self.model, self.revision)
-        schedule = Schedule(*(getattr(self, name) for name in Schedule._fields))
+        depth = self.depth or checkpoint.layers
+        if depth > checkpoint.layers:
+            raise PhonascopeError(f"{self.model!r} has {checkpoint.layers} layers, not {depth}; lower `depth`")
+        schedule = Schedule(*(getattr(self, name) for name in Schedule._fields))._replace(depth=depth)
         outcome = fine_tune(checkpoint, training, validation, schedule, scratch=self.scratch)
 
-        self.config_ = read_config(checkpoint.folder)
+        self.config_ = read_config(checkpoint.folder) | {"num_hidden_layers": depth}
         self.weights_ = {name: tensor.numpy() for name, tensor in outcome.weights.items()}
         self.history_, self.best_epoch_ = outcome.history, outcome.epoch
         scores = np.full((len(target), len(self.classes_)), np.nan)
         scores[held] = outcome.validation_logits.numpy()
-        advice = "try a lower `learning_rate`, `warmup` or `freeze_convolutions`"
+        advice = "try a lower `learning_rate` or `depth`, `warmup`, or `freeze_convolutions`"
         if len(np.unique(scores[held].argmax(axis=1))) == 1:
             self.notes_.append(f"Fine-tuning collapsed: it gives every validation recording one class; {advice}.")
         if outcome.diverged:

@@ -17,11 +17,14 @@ from phonascope.encoders.network import BATCHING
 class Trainable(nn.Module):
     """Its tensors have the bare encoder's names, so that `Network` runs them, beside `head.weight` and `head.bias`."""
 
-    def __init__(self, folder: Path, classes: int, *, freeze_convolutions: bool) -> None:
+    def __init__(self, folder: Path, classes: int, *, depth: int, freeze_convolutions: bool) -> None:
         super().__init__()
-        self.config, self.frozen = read_config(folder), freeze_convolutions
-        # No masking: it needs `masked_spec_embed`, which some checkpoints lack.
-        settings = AutoConfig.from_pretrained(folder, mask_time_prob=0.0, mask_feature_prob=0.0)
+        self.config, self.frozen = read_config(folder) | {"num_hidden_layers": depth}, freeze_convolutions
+        # Masking needs `masked_spec_embed`, which some checkpoints lack. LayerDrop acts on a whole pass at once, so
+        # its effect would depend on how many recordings fit in memory.
+        settings = AutoConfig.from_pretrained(
+            folder, num_hidden_layers=depth, mask_time_prob=0.0, mask_feature_prob=0.0, layerdrop=0.0
+        )
         settings.gradient_checkpointing = False
         with torch.device("meta"):
             bare = AutoModel.from_config(settings)

@@ -29,6 +29,7 @@ class Schedule(NamedTuple):
     batch_size: int
     crop_seconds: float
     freeze_convolutions: bool
+    depth: int
     seed: int
 
 
@@ -46,15 +47,20 @@ class Trainer:
         self.examples, self.schedule, self.device = examples, schedule, best_device()
         torch.manual_seed(schedule.seed)
         classes = int(examples.target.max()) + 1
-        self.model = Trainable(folder, classes, freeze_convolutions=schedule.freeze_convolutions).to(self.device)
+        self.model = Trainable(folder, classes, depth=schedule.depth, freeze_convolutions=schedule.freeze_convolutions)
+        self.model.to(self.device)
         self.optimiser = torch.optim.AdamW(self.model.parameters(), weight_decay=0.01, fused=True)
         self.scaler = torch.amp.GradScaler(self.device.type, enabled=self.device.type in MIXED_PRECISION)
         self.pass_size = schedule.batch_size  # recordings in one forward and backward pass
 
     def state(self) -> dict[str, Any]:
         """All that `restore` needs to go on as if nothing had happened."""
-        parts = {"model": self.model, "optimiser": self.optimiser, "scaler": self.scaler}
-        return {name: part.state_dict() for name, part in parts.items()} | {"pass_size": self.pass_size}  # type: ignore[attr-defined]
+        return {
+            "model": self.model.state_dict(),
+            "optimiser": self.optimiser.state_dict(),
+            "scaler": self.scaler.state_dict(),
+            "pass_size": self.pass_size,
+        }
 
     def restore(self, state: dict[str, Any]) -> None:
         self.model.load_state_dict(state["model"])

@@ -23,6 +23,9 @@ class FinetunedHierarchical(Recipe, UsesEncoder):
         10, ge=0.1, le=30, description="Training takes a random stretch this long of a longer recording."
     )
     freeze_convolutions: bool = Field(False, description="Keep the convolutions under the transformer as they are.")
+    depth: int | None = Field(
+        None, ge=1, description="Keep only this many transformer layers, from the input side. `null` keeps all."
+    )
     validation_share: float = Field(
         0.2, gt=0, le=0.5, description="About this share of training speakers is held out to stop and to calibrate."
     )
@@ -37,6 +40,8 @@ class FinetunedHierarchical(Recipe, UsesEncoder):
 
     def describe(self) -> str:
         trained = "convolutions frozen" if self.freeze_convolutions else "all parameters trained"
+        if self.depth:
+            trained = f"the first {self.depth} layers; {trained}"
         warmup = f" after a warm-up over {self.warmup:.0%} of the steps" if self.warmup else ""
         return (
             f"a hierarchy of fine-tuned {self.model} encoders ({trained}; AdamW at {self.learning_rate:g}, falling "
