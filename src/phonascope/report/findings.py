@@ -1,0 +1,111 @@
+"""The few sentences that open the report."""
+
+from typing import NamedTuple
+
+from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, AVERAGE, DATE_ONLY
+from phonascope.report.measures import Measure, Measures, number, read_rows
+from phonascope.report.verdicts import Verdict, verdict
+from phonascope.report.wording import METRICS, capitalised, counted, cue, listed
+
+
+class Finding(NamedTuple):
+    lead: str
+    detail: str
+
+
+def findings(measures: Measures) -> dict[str, list[Finding]]:
+    """Findings under a heading for each group. The heading is empty where the study is not split."""
+    found = {}
+    for group in measures.groups:
+        scores = measures.scored(measures.systems, group, *measures.main)
+        if scores:
+            top = max(scores, key=lambda system: scores[system].value)
+            parts = [score(measures, top, group), age(measures, top, group), other_cues(measures, top, group)]
+        else:
+            parts = [Finding("There is no main score.", "The test folds that were run lack a class.")]
+        found[measures.group_name(group) if measures.study["split_by"] else ""] = [part for part in parts if part]
+    if len(measures.systems) > 1 and (ranked := winner(measures)):
+        found.setdefault("" if len(found) == 1 and "" in found else "Systems compared", []).append(ranked)
+    return found
+
+
+def score(measures: Measures, system: str, group: str) -> Finding:
+    problem, metric = measures.main
+    own, by_age = measures.get(system, group, problem, metric), measures.get(AGE_ONLY, group, problem, metric)
+    if len(measures.systems) > 1:
+        lead = f"The highest {METRICS[metric]} is {own}, from {system}."
+    else:
+        lead = f"The {METRICS[metric]} of {system} is {own}."
+    detail = f"Chance is {measures.chance:.2f}" + (f", and age alone gives {by_age}." if by_age else ".")
+    if metric == "balanced_accuracy" and (gain := measures.get(system, group, problem, "gain_over_age")):
+        reading = "a gain" if gain.exceeds(0) else "a loss" if gain.falls_below(0) else "no clear difference"
+        detail += f" The paired difference from age alone is {gain}: {reading}."
+    return Finding(lead, detail)
+
+
+def age(measures: Measures, system: str, group: str) -> Finding | None:
+    def get(metric: str, name: str = system) -> Measure | None:
+        return measures.get(name, group, "detection", metric)
+
+    found = verdict(measures, system, group)
+    if found is None:
+        return None
+    lead = {
+        Verdict.CHANCE: "It is not shown to detect disorder better than chance.",
+        Verdict.BEYOND: "In detecting disorder, it hears more than age and sex.",
+        Verdict.BALANCED: "The classes are alike in age and sex, so these do not account for its detection score.",
+        Verdict.AGE: f"Its detection score is {Verdict.AGE}.",
+        Verdict.SEX_AND_AGE: f"Its detection score is {Verdict.SEX_AND_AGE}.",
+        Verdict.TOO_FEW: "The matched data are too few to tell whether it hears more than age.",
+        Verdict.UNCHECKED: "It could not be set against age, which is missing for a class or does not vary.",
+    }[found]
+    matched, level, speakers = get("matched_auc"), get("matched_auc", AGE_ONLY), get("matched_speakers")
+    sentences = [] if measures.main[1] == "auc" else [f"Its AUC is {get('auc')}."]
+    if found is not Verdict.CHANCE:
+        if matched and speakers:
+            against = f", where age alone keeps {number(level.value, 2)}" if level else ""
+            matches = counted(int(speakers.value), "speaker")
+            sentences.append(f"Among {matches} matched on age and sex, its AUC is {matched}{against}.")
+        elif speakers:
+            sentences.append("No disordered recording has a control of the same sex and a similar age.")
+        if added := get("gain_over_age_sex"):
+            sentences.append(f"Adding it to age and sex changes their AUC by {added}.")
+    return Finding(lead, " ".join(sentences))
+
+
+def other_cues(measures: Measures, system: str, group: str) -> Finding | None:
+    others = [name for name in measures.baselines if name not in (AGE_ONLY, AGE_SEX_ONLY)]
+    problem, metric = measures.main if measures.study["control"] is None else ("detection", "auc")
+    chance = 0.5 if metric == "auc" else measures.chance
+    scores = measures.scored(others, group, problem, metric)
+    telling = {name: found for name, found in scores.items() if found.exceeds(chance)}
+    if not telling:
+        return None
+    figures = listed([f"{number(found.value, 2)} from {cue(name)}" for name, found in telling.items()])
+    detail = f"{capitalised(METRICS[metric])} is {figures}, so a system may hear these as well."
+    if DATE_ONLY in telling and (matched := measures.get(system, group, "detection", "date_matched_auc")):
+        detail += f" Among recordings matched on date and sex, {system} has an AUC of {matched}."
+    return Finding("The classes also differ in ways that are not the voice.", detail)
+
+
+def winner(measures: Measures) -> Finding | None:
+    """A system is named only if it beats every other, after Holm's correction over all the pairs."""
+    group = AVERAGE if len(measures.groups) > 1 else measures.groups[0]
+    pairs = [
+        (measures.name(row["system"]), against, float(row["difference"]), row["holds"] == "true")
+        for row in read_rows(measures.folder / "comparisons.csv")
+        if (measures.name(row["group"]), row["problem"], row["metric"]) == (group, *measures.main)
+        and (against := measures.name(row["against"])) in measures.systems
+    ]
+    if not pairs:
+        return None
+    winners = [one if difference > 0 else other for one, other, difference, holds in pairs if holds]
+    basis = METRICS[measures.main[1]] + (", averaged over the groups," if group == AVERAGE else "")
+    for system in measures.systems:
+        if winners.count(system) == len(measures.systems) - 1:
+            detail = f"Its lead in {basis} over every other system holds after Holm's correction."
+            return Finding(f"The best system is {system}.", detail)
+    share = f"{len(winners) or 'None'} of the {len(pairs)} paired differences"
+    holds = "hold" if len(winners) > 1 else "holds"
+    statement = f"{share} in {basis} {holds}" if len(pairs) > 1 else f"The paired difference in {basis} does not hold"
+    return Finding("No system is shown to be the best.", f"{statement} after Holm's correction.")

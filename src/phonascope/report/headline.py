@@ -1,0 +1,62 @@
+"""The headline table, for the page and for the terminal. Standard library only."""
+
+from pathlib import Path
+
+from phonascope.report.measures import Measure, Measures
+from phonascope.report.table import Cell, Table, cell_text
+from phonascope.report.verdicts import verdict
+from phonascope.report.wording import SYNTHETIC, counted, printable
+
+
+def headline_table(measures: Measures) -> Table:
+    columns = {"AUC": (measures.binary, "auc"), "Matched AUC": ("detection", "matched_auc")}
+    accuracy = {"Balanced accuracy": ("overall", "balanced_accuracy")}
+    caption = "Means over folds, with 95 % intervals. The rows ending in _only hear no voice."
+    if len(measures.classes) == 2:
+        columns |= accuracy
+    else:
+        stages = {"Detection": ("detection", "balanced_accuracy"), "Which disorder": ("disorder", "balanced_accuracy")}
+        columns = accuracy | stages | columns
+        caption += f" Chance is {measures.chance:.3f} for balanced accuracy over all classes."
+    rows: list[list[Cell]] = [
+        [group, system, *cells]
+        for group in measures.groups
+        for system in measures.systems + measures.baselines
+        if any(cells := [measures.get(system, group, *key) for key in columns.values()])
+    ]
+    return Table("headline", "Systems and baselines", caption, ["Group", "System", *columns], rows, grouped=True)
+
+
+def headline(folder: Path) -> str:
+    """A study's main scores beside its baselines, with its exclusions and notes, as plain text."""
+    measures = Measures(folder)
+    study, table = measures.study, headline_table(measures)
+    lines = [f"{study['study']}: {', '.join(measures.classes)}; {study['folds']}"]
+    if study["synthetic"]:
+        lines.append(SYNTHETIC)
+    for group in measures.groups:
+        rows = [row[1:] for row in table.rows if row[0] == group]
+        header = [measures.group_name(group) if study["split_by"] else "System", *table.header[2:]]
+        lines += ["", *aligned([header, *([cell_text(row[0]), *figures(row[1:])] for row in rows)])]
+        found = {system: verdict(measures, system, group) for system in measures.systems}
+        for kind in dict.fromkeys(filter(None, found.values())):
+            lines.append(f"  {', '.join(system for system in found if found[system] == kind)}: {kind}")
+    lines += ["", "Means over folds, with a 95 % interval in brackets. The rows ending in _only hear no voice."]
+    if exclusions := measures.exclusions():
+        total = counted(sum(count for _, count in exclusions), "recording")
+        lines.append(f"Excluded {total}: {', '.join(f'{reason} ({count})' for reason, count in exclusions)}")
+    lines += [f"Note: {note}" for note in study["notes"]]
+    return "\n".join(map(printable, lines))
+
+
+def figures(cells: list[Cell]) -> list[str]:
+    """Only the first keeps its interval, so that the table fits a terminal."""
+    texts = [cell_text(cell) or "-" for cell in cells]
+    if cells and isinstance(cells[0], Measure) and cells[0].low is not None:
+        texts[0] += f" ({cells[0].spread(2)})"
+    return texts
+
+
+def aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]

@@ -1,0 +1,44 @@
+"""A methods paragraph that says what this study did."""
+
+from phonascope.metrics.intervals import RESAMPLES, WIDENING
+from phonascope.metrics.matching import YEARS_APART
+from phonascope.report.section import Sources
+from phonascope.report.wording import counted, cue, listed
+
+
+def methods(sources: Sources) -> str:
+    study, results = sources.study, sources.results
+    size = f"{counted(len(results.cohort), 'recording')} from {counted(results.cohort.speaker.nunique(), 'speaker')}"
+    corpora = listed([name for name in (study["corpus"], study["test_corpus"]) if name])
+    origin = (
+        f"the {'synthetic ' if study['synthetic'] else ''}{'corpora' if study['test_corpus'] else 'corpus'} {corpora}"
+    )
+    task = f"task {study['task']}; " if study["task"] else ""
+    systems = [f"{name}, {system['description']}" for name, system in study["systems"].items()]
+    sentences = [f"We used {size} of {origin} ({task}{study['cohort']}), in the classes {listed(sources.classes)}."]
+    if study["split_by"]:
+        sentences.append(
+            f"Models were trained and tested separately by {study['split_by']} ({listed(sources.groups)})."
+        )
+    sentences.append(f"We evaluated {counted(len(systems), 'system')}: {'; '.join(systems)}.")
+    if study["test_corpus"]:
+        sentences.append(f"Models were trained on {study['corpus']} and tested on {study['test_corpus']}.")
+    else:
+        sentences.append(f"Scores are means over {study['folds']}.")
+    sentences.append("Scaling, selection of settings and calibration used training speakers only.")
+    if sources.baselines:
+        cues = "; ".join(map(cue, sources.baselines))
+        sentences.append(f"Logistic regressions on the same folds gave baselines from each of: {cues}.")
+    if any(sources.scored(sources.systems, group, "detection", "matched_auc") for group in sources.groups):
+        sentences.append(
+            f"Matched AUC compares each disordered recording with the {study['control']} recordings of other speakers "
+            f"of the same sex, at most {YEARS_APART} years apart."
+        )
+    sentences.append(
+        f"The 95 % intervals come from {RESAMPLES} bootstrap resamples of speakers, with standard errors multiplied "
+        f"by {WIDENING} to allow for the correlation between folds."
+    )
+    if len(systems) > 1:
+        sentences.append("Systems were compared on the same resamples, with Holm's correction over all pairs.")
+    version = study["versions"].get("phonascope", "")
+    return " ".join([*sentences, f"The analysis was run with {f'phonascope {version}'.strip()}."])

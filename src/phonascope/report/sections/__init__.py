@@ -1,0 +1,1 @@
+"""One file for each section of the page. A section with nothing to show is left out."""

@@ -1,0 +1,156 @@
+"""Results for each class and stage: the hierarchical paper's Tables 1 and 2 and Figures 4 to 6."""
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+
+from phonascope.metrics.names import AGE_ONLY
+from phonascope.metrics.ranking import ratio
+from phonascope.metrics.results import Answers
+from phonascope.report import published
+from phonascope.report.measures import Measure
+from phonascope.report.plot import BLUE, GREY, INK, MARKERS, ORANGE, Plate, Plot, series, short
+from phonascope.report.section import Section, Sources
+from phonascope.report.table import Cell, Table
+from phonascope.report.wording import PROBLEMS, capitalised
+
+SELECTIONS = {"nested": "nested", "non_nested": "non-nested (optimistic)"}
+PER_CLASS = {"precision": "precision", "recall": "recall", "f1": "F1"}
+TITLES = {
+    "overall": "Precision, recall and F1 by class",
+    "detection": "Stage 1: healthy or disordered",
+    "disorder": "Stage 2: which disorder",
+}
+MOST_WRITTEN = 8  # classes whose confusion matrix has room for numbers
+
+
+def section(sources: Sources) -> Section:
+    introduction = ""
+    choices = sources.results.read("non_nested_choices")
+    if len(choices):
+        introduction = (
+            "Nested selection chooses settings on training speakers alone. Non-nested selection picks what did best on "
+            "the test folds, so it is optimistic."
+        )
+    if sources.study["paper"] == "hierarchical":
+        introduction += (
+            f" The published figures are those of {published.HIERARCHICAL}: non-nested, and on their own selection of "
+            "recordings from the Saarbrücken Voice Database."
+        )
+    problems = list(sources.results.problems) if len(sources.classes) > 2 else ["overall"]
+    tables = [by_class(sources, problem, choices) for problem in problems]
+    return Section("Classes", introduction, [bars(sources), *tables, layers(sources), confusions(sources)])
+
+
+def by_class(sources: Sources, problem: str, choices: pd.DataFrame) -> Table:
+    names = sources.results.problems[problem]
+    metrics = {f"{name}: {word}": f"{metric}_{name}" for name in names for metric, word in PER_CLASS.items()}
+    layered = choices[(choices.problem == problem) | (len(sources.classes) == 2)].dropna(subset="layer")
+    chosen = dict(zip(zip(layered.system, layered.group, strict=True), layered.layer.astype(int).tolist(), strict=True))
+    rows: list[list[Cell]] = []
+    for group in sources.groups:
+        printed = published.accuracies(sources.study["paper"], problem, group)
+        for system in [*sources.systems, AGE_ONLY]:
+            for selection, label in SELECTIONS.items():
+                if not (accuracy := sources.get(system, group, problem, "balanced_accuracy", selection)):
+                    continue
+                scores = [sources.get(system, group, problem, metric, selection) for metric in metrics.values()]
+                layer = chosen.get((system, group)) if selection == "non_nested" else None
+                values = [score.value if score else None for score in scores]
+                rows.append([group, system, label, layer, Measure(accuracy.value, sd=accuracy.sd), *values])
+            if paper := printed.get(system):
+                rows.append([group, system, "published", paper.layer, paper.measure, *[None] * len(metrics)])
+    header = ["Group", "System", "Selection", "Layer", "Balanced accuracy", *metrics]
+    caption = "Means over folds; ± is the standard deviation between folds."
+    if problem == "disorder":
+        caption += " Every disordered recording counts, whatever stage 1 said."
+    title = TITLES[problem].replace("healthy", sources.classes[0])
+    return Table(f"classes_{problem}", title, caption, header, rows, "folded", grouped=True)
+
+
+def bars(sources: Sources) -> Plate:
+    panels = []
+    for group in sources.groups if len(sources.classes) > 2 else []:
+        scores = sources.scored([*sources.systems, AGE_ONLY], group, "overall", "balanced_accuracy")
+        if not scores:
+            continue
+        plot = Plot(sources.title(group, "All classes"), x="Balanced accuracy", rows=list(scores))
+        values, spreads = [found.value for found in scores.values()], [found.sd or 0 for found in scores.values()]
+        colours = [GREY if system == AGE_ONLY else BLUE for system in scores]
+        tails = {"linewidth": 0.9, "ecolor": INK}
+        plot.axes.barh(range(len(scores)), values, 0.7, xerr=spreads, color=colours, alpha=0.45, error_kw=tails)
+        printed = published.accuracies(sources.study["paper"], "overall", group)
+        marks = {
+            SELECTIONS["non_nested"]: [
+                sources.get(name, group, "overall", "balanced_accuracy", "non_nested") for name in scores
+            ],
+            "published": [printed[name].measure if name in printed else None for name in scores],
+        }
+        for (label, found), marker, colour in zip(marks.items(), "D*", (ORANGE, INK), strict=True):
+            if any(found):
+                x = [mark.value if mark else np.nan for mark in found]
+                plot.line(x, range(len(x)), label, linestyle="", marker=marker, color=colour, markersize=5)
+        plot.axes.axvline(sources.chance, color=GREY, linestyle=":", linewidth=1)
+        plot.axes.set_xlim(0, 1)
+        panels.append(sources.finish(plot, "accuracy", group))
+    caption = "Bars are nested means over folds, tails one standard deviation, and the dotted line chance."
+    return Plate("Accuracy over all classes", caption, panels)
+
+
+def layers(sources: Sources) -> Plate:
+    keys = ["group", "problem", "system", "feature", "layer"]
+    candidates = sources.results.read("candidates", [*keys, "C", "gamma", "balanced_accuracy"])
+    means = candidates.groupby([*keys, "C", "gamma"], dropna=False).balanced_accuracy.mean()
+    best = means.groupby(keys, dropna=False).max().dropna().reset_index()
+    panels = []
+    for (problem, group), part in best.groupby(["problem", "group"]):
+        if part.layer.isna().all():
+            continue
+        title = sources.title(str(group), capitalised(PROBLEMS[str(problem)]))
+        plot = Plot(f"{title}: optimistic", x="Layer", y="Balanced accuracy, non-nested")
+        for (system, feature), curve in part.groupby(["system", "feature"]):
+            index = sources.systems.index(str(system))
+            label = str(system) if part.feature[part.system == system].nunique() == 1 else f"{system}: {feature}"
+            y = curve.balanced_accuracy.to_numpy(float)
+            if curve.layer.isna().all():
+                plot.line([0, part.layer.max()], [y[0]] * 2, label, **series(index) | {"linestyle": "--"})
+                continue
+            x, marker = curve.layer.to_numpy(float), MARKERS[index % len(MARKERS)]
+            plot.line(x, y, label, marker=marker, markersize=2.5, **series(index))
+            plot.line(x[y.argmax()], y.max(), marker=marker, markersize=7, **series(index))
+        plot.axes.grid(axis="y")
+        plot.axes.locator_params(axis="x", nbins=7, integer=True)
+        plot.axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
+        panels.append(sources.finish(plot, "layers", str(problem), str(group)))
+    caption = (
+        "Each layer at the setting that did best on the test folds, so non-nested and optimistic. "
+        "The best layer is enlarged; dashed lines are features without layers."
+    )
+    return Plate("Accuracy by layer", caption, panels)
+
+
+def confusion(answers: Answers, classes: int) -> np.ndarray:
+    """The share of each true class, in rows, that was given each class. Pooled over folds."""
+    counts = np.bincount(answers.truth * classes + answers.predicted, minlength=classes**2).reshape(classes, classes)
+    return ratio(counts, counts.sum(axis=1, keepdims=True))
+
+
+def confusions(sources: Sources) -> Plate:
+    panels, count = [], len(sources.classes)
+    edges = np.arange(count + 1) - 0.5
+    for (system, group), answers in sources.results.predictions.items():
+        shares = confusion(answers, count)
+        rows = [f"{short(name, 24)}  {index + 1}" for index, name in enumerate(sources.classes)]
+        plot = Plot(sources.title(group, system), x="Predicted class", y="True class", rows=rows)
+        plot.height = max(plot.height, min(0.4 * count, 2))
+        plot.axes.pcolormesh(edges, edges, shares, cmap=colormaps["Blues"], vmin=0, vmax=1, edgecolors="white")
+        plot.axes.set_xticks(range(count), [str(index + 1) for index in range(count)])
+        plot.axes.set_frame_on(False)
+        plot.axes.tick_params(length=0)
+        for (row, column), share in np.ndenumerate(shares):
+            if count <= MOST_WRITTEN and np.isfinite(share):
+                colour, size = "white" if share > 0.6 else INK, min(8.5, 44 / count)
+                plot.axes.text(column, row, f"{share:.2f}", ha="center", va="center", color=colour, size=size)
+        panels.append(sources.finish(plot, "confusion", system, group))
+    caption = "Each row sums to 1 and shows what a class was taken for; a dark diagonal is good."
+    return Plate("Confusion matrices", caption, panels, folded=len(panels) > 4)

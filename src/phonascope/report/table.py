@@ -1,0 +1,95 @@
+"""A table, and its forms as CSV, LaTeX and plain text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from phonascope.report.measures import Measure, number
+from phonascope.report.wording import SYNTHETIC, printable
+from phonascope.spreadsheets import write_csv
+
+Cell = str | int | float | Measure | None
+LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # or they would be arguments of the line break before
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "±": r"$\pm$", "−": "$-$"}
+)
+
+
+@dataclass
+class Table:
+    name: str  # of its files
+    title: str
+    caption: str
+    header: list[str]
+    rows: list[list[Cell]]
+    display: Literal["open", "folded", "file"] = "open"
+    grouped: bool = False  # the first column names the group, and the page makes headings of it
+
+    def __post_init__(self) -> None:
+        """Drop the columns that this study has nothing for."""
+        kept = [index for index in range(len(self.header)) if any(row[index] is not None for row in self.rows)]
+        self.header = [self.header[index] for index in kept]
+        self.rows = [[row[index] for index in kept] for row in self.rows]
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [not any(isinstance(cell, str) for cell in column) for column in zip(*self.rows, strict=True)]
+
+    def write(self, folder: Path, *, synthetic: bool) -> None:
+        header, rows = self.flat()
+        marks = ["synthetic"] if synthetic else []
+        write_csv(folder / f"{self.name}.csv", header + ["Voices"] * len(marks), (row + marks for row in rows))
+        (folder / f"{self.name}.tex").write_text(self.latex(synthetic=synthetic), encoding="utf-8")
+
+    def flat(self) -> tuple[list[str], list[list[object]]]:
+        """One number a cell: an interval's ends and a standard deviation get columns of their own."""
+        columns: list[list[object]] = []
+        header = []
+        for name, cells in zip(self.header, zip(*self.rows, strict=True), strict=True):
+            header.append(name)
+            columns.append([cell.value if isinstance(cell, Measure) else cell for cell in cells])
+            for part in "low", "high", "sd":
+                values = [getattr(cell, part, None) for cell in cells]
+                if any(value is not None for value in values):
+                    header.append(f"{name}, {part}")
+                    columns.append(list(values))
+        return header, [list(row) for row in zip(*columns, strict=True)]
+
+    def latex(self, *, synthetic: bool) -> str:
+        def line(cells: list[str]) -> str:
+            return " & ".join(printable(cell).translate(LATEX) for cell in cells) + r" \\"
+
+        caption = " ".join([f"{self.title}.", self.caption, *([SYNTHETIC] if synthetic else [])])
+        lines = [
+            r"\begin{table}",
+            r"\centering\small",
+            rf"\caption{{{printable(caption).translate(LATEX)}}}",
+            rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in self.numeric)}}}",
+            r"\hline",
+            line(self.header),
+            r"\hline",
+            *(line([full_text(cell) for cell in row]) for row in self.rows),
+            r"\hline",
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, Measure):
+        return number(cell.value)
+    if isinstance(cell, float):
+        return number(cell)
+    return "" if cell is None else printable(str(cell))
+
+
+def cell_spread(cell: Cell) -> str:
+    return cell.spread() if isinstance(cell, Measure) else ""
+
+
+def full_text(cell: Cell) -> str:
+    spread = cell_spread(cell)
+    return f"{cell_text(cell)} {spread if spread[:1] in '±' else f'({spread})'}".rstrip()
