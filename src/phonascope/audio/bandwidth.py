@@ -15,7 +15,9 @@ OWN_FILTER_SHARE = 0.92  # of the Nyquist frequency: above lies the anti-aliasin
 SMOOTHING_BINS = 5
 FALL_BINS = 400 // BIN_HZ  # falls are measured over this distance
 FALL_DB = 16  # into an empty band
-STEEP_FALL_DB = 28  # into any band
+STEEP_FALL_DB = 23  # into any band
+FORMANT_FALL_DB = 28  # the same among the formants, whose flanks are steep too
+FORMANTS_END_HZ = 8000
 TRANSITION_SHARE = 0.12  # of the edge's frequency: the band must be empty by then
 STEP_16_BIT = 2.0**-15
 EMPTY_MARGIN_DB = 7  # above the rounding noise; dither adds 4.8 dB
@@ -43,7 +45,7 @@ def find_bandwidth(density: np.ndarray, *, rate: int, step: float) -> float:
 def _stays_down(levels: np.ndarray, start: int, *, empty_db: float) -> bool:
     """Whether the fall that begins at the bin `start` is a digital filter's."""
     above = levels[start + FALL_BINS :]
-    if above.max() <= levels[start] - STEEP_FALL_DB:
+    if above.max() <= levels[start] - (FORMANT_FALL_DB if start * BIN_HZ < FORMANTS_END_HZ else STEEP_FALL_DB):
         return True
     transition = levels[start : start + FALL_BINS + round(start * TRANSITION_SHARE)]
     # Poor resamplers leave images of the voice above the edge, so only most of the band need be empty and low.

@@ -19,7 +19,7 @@ from phonascope.errors import UnusableRecording
 # A file's content picks its decoder, since names lie. libsndfile takes these, and FFmpeg the rest.
 SNDFILE_MAGIC = (b"RIFF", b"RIFX", b"RF64", b"riff", b"fLaC", b"OggS", b"AIFF", b"AIFC")
 # Without playlists and the like, which would make FFmpeg open other files or addresses.
-FFMPEG_FORMATS = "nsp,mp3,mov,aac,ogg,matroska,asf,amr,caf,wav,flac,au,nistsphere"
+FFMPEG_FORMATS = "nsp,mp3,mov,aac,ogg,matroska,asf,amr,wav,flac,au,nistsphere"
 NSP_MAGIC = b"FORMDS16"
 # libsndfile reads what there is of a cut file, and mentions the rest only in its log.
 SHORT_CHUNK = re.compile(r"^\s*(?:data|SSND|riff|Riff size)\s*: (\d+) \(should be (\d+)\)", re.MULTILINE)
@@ -61,7 +61,9 @@ def _require_file(path: Path) -> None:
     try:
         status = path.stat()
     except (FileNotFoundError, NotADirectoryError):
-        raise UnusableRecording(f"missing file: {path.name!r} does not exist in the given folder") from None
+        twin = path.with_suffix(path.suffix.swapcase())  # the same file on Windows, but not here
+        hint = f", though {twin.name!r} is" if twin.exists() else ""
+        raise UnusableRecording(f"missing file: {path.name!r} is not in the given folder{hint}") from None
     if stat.S_ISDIR(status.st_mode):
         raise UnusableRecording(f"folder: {path.name!r} is a folder, not a file")
     if not stat.S_ISREG(status.st_mode):
@@ -170,13 +172,13 @@ def _decode_wfdb(path: str) -> Decoded:
     import wfdb
 
     try:
-        header = wfdb.rdheader(path[:-4])
+        header = wfdb.read_header(path)
         rate = round(header.fs)
-        frames, channels = header.sig_len or 0, header.n_sig
+        frames, channels = header.n_frames or 0, header.n_signals
     except Exception:  # wfdb has no error type of its own
         raise UnusableRecording("not audio: the file is not a WFDB header") from None
     check_limits(frames=frames, rate=rate, channels=channels)
     try:
-        return wfdb.rdrecord(path[:-4]).p_signal.astype(np.float32), rate
+        return wfdb.read_record(path, layout="uniform").signals.values.astype(np.float32), rate
     except Exception:
         raise UnusableRecording("truncated: the .dat file does not hold the samples that its header states") from None

@@ -37,7 +37,7 @@ MONTHS = {
 }
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
-AGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:y|yo|yrs?|years?(?: old)?|j|jahre)?\.?")
+AGE = re.compile(r"\+?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?) ?(?:y|yo|yrs?|years?(?: old)?|j|jahre)?\.?")
 TIME_OF_DAY = re.compile(r"(?:t|,? )\d{1,2}:\d\d.*")
 YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)")
 YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")

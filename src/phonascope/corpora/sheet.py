@@ -23,14 +23,18 @@ from phonascope.corpora.cells import (
     parse_date,
     parse_sex,
 )
-from phonascope.corpora.table import Row, read_table
+from phonascope.corpora.table import MissingColumn, Row, read_table
 from phonascope.errors import PhonascopeError
 
 REQUIRED = ("path", "speaker", "label")
 OPTIONAL = ("id", "task", "sex", "age", "date", "treated")
+WHY_SPEAKER = (
+    "Without speakers, one person's recordings could be in both the training and the test folds, and the scores would "
+    "reward recognising people instead of disorders. If each row is a different person, number the rows. "
+)
 UNTREATED = frozenset({"", "no", "n", "nein", "none", "false", "0"})
 BIRTH_DATE = re.compile(r"birth ?_?(?:da|year)|of[ _]?birth|^birth$|^born|\bd\.?o\.?b\b|geb(?:urts|oren|\.)|nasc|naiss")
-DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")  # 1,234 may be a thousand, and stays as it is
+DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+(?:[. \xa0]\d{3})*,\d+")  # not 1,234: a thousand?
 WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 
 
@@ -52,9 +56,7 @@ class Sheet(Corpus):
 
     def recordings(self) -> list[Recording]:
         path = Path(self.path).expanduser().absolute()
-        rows = read_table(
-            path, REQUIRED, optional=OPTIONAL, columns=self.columns, encoding=self.encoding, worksheet=self.worksheet
-        )
+        rows = self._rows(path)
         try:
             if not rows:
                 raise PhonascopeError("it has no rows below its header. Add one row a recording.")
@@ -66,6 +68,23 @@ class Sheet(Corpus):
         source = partial(_source, str(path.parent), channel=self.channel)
         folded = cache(meaning)
         return _mark_repeats([_recording(row, source, folded, speakers, parsers, others) for row in rows], rows)
+
+    def _rows(self, path: Path) -> list[Row]:
+        try:
+            return read_table(
+                path,
+                REQUIRED,
+                optional=OPTIONAL,
+                columns=self.columns,
+                encoding=self.encoding,
+                worksheet=self.worksheet,
+            )
+        except MissingColumn as error:
+            why = WHY_SPEAKER if "speaker" in error.names else ""
+            raise PhonascopeError(
+                f"{error} {why}Add the column, or name yours in the corpus's config: "
+                f"`columns: {{{error.names[0]}: YOUR HEADER}}`."
+            ) from None
 
     def _parsers(self, rows: list[Row]) -> Parsers:
         """A parser for each of the sheet's typed columns. A column without one readable value is refused."""
@@ -148,10 +167,12 @@ def _recording(
     others: list[str],
 ) -> Recording:
     cells, problem = row.cells, row.problem
-    path, speaker, label = cells["path"], speakers[cells["speaker"]], folded(cells["label"])
+    path, speaker, label = cells["path"], speakers[cells["speaker"]], folded(cells["label"]).rstrip(".")
     if not (path and speaker and label):
         name = "path" if not path else "speaker" if not speaker else "label"
         problem = problem or f"no {name}: row {row.number} has {repr(cells[name]) if cells[name] else 'an empty cell'}"
+    elif path[1:3] in (":\\", ":/") or "\0" in path:
+        problem = problem or f"unusable path: row {row.number} is not a path here; write it relative to the sheet"
     values, fault = parse_cells(cells, parsers)
     if fault and not problem:
         problem = f"{fault} (row {row.number})"
@@ -170,7 +191,7 @@ def _recording(
 
 
 def _with_decimal_point(text: str) -> str:
-    return text.replace(",", ".") if "," in text and DECIMAL_COMMA.fullmatch(text) else text
+    return re.sub(r"[.\s]", "", text).replace(",", ".") if "," in text and DECIMAL_COMMA.fullmatch(text) else text
 
 
 def _mark_repeats(recordings: list[Recording], rows: list[Row]) -> list[Recording]:

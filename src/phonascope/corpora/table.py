@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,12 +23,14 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
 XLSX_MAGIC = b"PK\x03\x04"
 XLS_MAGIC = b"\xd0\xcf\x11\xe0"
-WHY_NEEDED = {
-    "speaker": "Without it, one person's recordings could be in both training and test folds, and the scores would "
-    "reward recognising people instead of disorders. If each row is a different person, number the rows."
-}
 
 Cells = Sequence[str]
+
+
+class MissingColumn(PhonascopeError):
+    """A table lacks columns, which `names` gives by our names. A caller may add what to do."""
+
+    names: Sequence[str] = ()
 
 
 class Row(NamedTuple):
@@ -71,7 +74,8 @@ def read_table(
         ignored = {ours for ours, theirs in headers.items() if not theirs}
         return _rows(lines, wanted, optional=[name for name in optional if name not in headers], ignored=ignored)
     except PhonascopeError as error:
-        raise PhonascopeError(f"{Path(source.path, source.member or '')}: {error}") from None
+        error.args = (f"{Path(source.path, source.member or '')}: {error}",)
+        raise
 
 
 def _content(source: Source) -> bytes:
@@ -96,7 +100,8 @@ def _find_header(lines: Iterable[Cells], wanted: Mapping[str, str]) -> tuple[int
 
 def _text_lines(data: bytes, wanted: Mapping[str, str], encoding: str | None) -> list[Cells]:
     allowed = [encoding] if encoding else ENCODINGS
-    match = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=1, preemptive_behaviour=False).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=inf, preemptive_behaviour=False)
+    match = max(matches, key=lambda match: match.encoding != "cp1252", default=None)  # valid Unicode is no accident
     if match is None or "\0" in (text := str(match)):
         raise PhonascopeError(f"it is not text in {' or '.join(allowed)}. Save it as 'CSV UTF-8' or as .xlsx.")
     top = text[: csv.field_size_limit()].splitlines()
@@ -176,12 +181,12 @@ def _places(
     """Each column's position, by our name where it has one."""
     names = [fold(cell) for cell in header]
     if missing := [ours for ours, theirs in wanted.items() if theirs not in names]:
-        raise PhonascopeError(
-            f"there is no column {' or '.join(repr(wanted[ours]) for ours in missing)}. Row {number} has "
-            f"{[cell[:40] for cell in header if cell][:30]}. "
-            + "".join(f"{WHY_NEEDED[ours]} " for ours in missing if ours in WHY_NEEDED)
-            + f"Add the column, or name yours in the corpus's config: `columns: {{{missing[0]}: YOUR HEADER}}`."
+        error = MissingColumn(
+            f"it needs the column {' and '.join(repr(wanted[ours]) for ours in missing)}, "
+            f"but row {number} has {[cell[:40] for cell in header if cell][:30]}."
         )
+        error.names = missing
+        raise error
     if repeated := [name for name in (*wanted.values(), *optional) if names.count(name) > 1]:
         raise PhonascopeError(f"the header in row {number} has {repeated[0]!r} more than once. Rename all but one.")
     taken = {"", *ignored, *wanted.values()}

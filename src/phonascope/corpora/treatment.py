@@ -2,6 +2,8 @@
 
 import re
 
+from phonascope.corpora.table import fold
+
 # Diagnoses that are themselves operations on the larynx.
 OPERATIONS = frozenset({"Chordektomie", "Frontolaterale Teilresektion"})
 
@@ -9,11 +11,11 @@ OPERATIONS = frozenset({"Chordektomie", "Frontolaterale Teilresektion"})
 CAUSE = re.compile(r"\b(?:strum|schilddrüse|herz|lungen|vagus)[\w-]*(?: op\b)?")
 PROCEDURE = (
     r"[\w/-]*?(?:\bop\b|\bpe\b|botox|injektion|therapie|abtragung|ektomie|resektion|erweiterung|stüt?ze|chirurgie"
-    r"|behandlung|fixation|plastik|entfernung|exs?tirpation|reposition)\w*"
+    r"|behandlung|radiatio|fixation|plastik|entfernung|exs?tirpation|reposition)\w*"
 )
 TREATMENT = re.compile(
-    rf"\b(?:(?:zustand )?(?:nach|n\.)|danach,?|unter|laufender|abgeschlossene|abschluß der) (?:(?!vor |prä)[\w.]+ ){{0,3}}?"
-    rf"(?!prä){PROCEDURE}"
+    r"\b(?:(?:zustand )?(?:nach|n\.)|danach,?|unter|laufender|abgeschlossene|abschluss der) "
+    rf"(?:(?!vor |prä)[\w.+]+ ){{0,3}}?(?!prä){PROCEDURE}"
     r"|\bpost[- ]?op\w*|\blaserbehandelt|\baustherapiert\w*|\bverlaufsbehandlung|\bz\.z\. log\. therapie"
     r"|\bletzte (?:botox|injektion)|\bkein botox|\baufnahme danach"
 )
@@ -21,5 +23,5 @@ TREATMENT = re.compile(
 
 def find_treatment(text: str) -> str | None:
     """The words of a `Diagnose` cell that show surgery or therapy before the recording, in lower case."""
-    match = TREATMENT.search(CAUSE.sub(";", " ".join(text.lower().split())))
+    match = TREATMENT.search(CAUSE.sub(";", fold(text)))
     return match[0] if match else None

@@ -1,0 +1,31 @@
+"""Decode and inspect a shard of recordings. One that cannot be used gets a row that says why."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pyarrow as pa
+
+from phonascope.audio.inspection import inspect
+from phonascope.audio.quality import read_checked
+from phonascope.corpora.base import Source
+from phonascope.errors import UnusableRecording
+from phonascope.progress import counted
+from phonascope.tables import write_table
+
+SCHEMA = pa.schema(
+    {name: pa.string() for name in ("recording", "path", "member", "problem", "content", "likeness", "note")}
+    | {name: pa.int32() for name in ("channel", "source_rate")}
+    | {name: pa.float64() for name in ("duration", "sounding_duration", "bandwidth")}
+    | {name: pa.list_(pa.float32()) for name in ("background", "spectrum")}
+)
+
+
+def survey(sources: Mapping[str, Source], output: Path) -> None:
+    rows = []
+    for recording, source in counted(sources.items(), total=len(sources), what="recordings checked"):
+        try:
+            found = inspect(read_checked(source))._asdict()
+        except UnusableRecording as error:
+            found = {"problem": str(error)}
+        rows.append({"recording": recording, **source._asdict(), **found})
+    write_table(output, pa.Table.from_pylist(rows, SCHEMA))
