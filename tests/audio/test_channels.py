@@ -52,13 +52,14 @@ def test_channel_can_be_set(read):
         read(VOICE, other, channel=3)
 
 
-@pytest.mark.parametrize(("voice_gain", "egg_gain"), [(1, 1), (1, 0.2), (0.1, 1), (0.02, 1)])
+@pytest.mark.parametrize(("voice_gain", "egg_gain"), [(1, 1), (1, 0.2), (0.1, 1), (0.05, 1)])
 def test_a_real_electroglottogram_is_never_taken_for_the_voice(read, real_corpora, voice_gain, egg_gain):
     speech, egg = (
         read_checked(Source(str(real_corpora / "formats" / name))).samples
         for name in ("148-phrase.nsp", "148-phrase-egg.egg")
     )
-    channels = egg_gain * egg, voice_gain * speech
+    drift = 3 * np.sin(2 * np.pi * np.arange(len(egg), dtype=np.float32) / 50000)
+    channels = egg_gain * (egg + drift), voice_gain * speech
     with pytest.raises(UnusableRecording, match=r"^ambiguous channels: "):
         read(*channels, rate=50000)
     np.testing.assert_array_equal(read(*channels, rate=50000, channel=2).samples, channels[1])

@@ -109,6 +109,20 @@ def test_a_cut_file_is_truncated(tmp_path, name, subtype):
     assert reason(path).startswith("truncated: ")
 
 
+def test_harmless_endings_are_not_truncation(tmp_path):
+    mp3, opus = write(tmp_path / "a.mp3", "libmp3lame"), write(tmp_path / "a.opus", "libopus")
+    mp3.write_bytes(mp3.read_bytes() + bytes(1000))
+    opus.write_bytes(opus.read_bytes().rpartition(b"OggS")[0])  # whole pages, but no mark of the end
+    assert len(decode(Source(str(mp3))).samples) == len(VOICE)
+    assert len(decode(Source(str(opus))).samples) == pytest.approx(len(VOICE), rel=0.05)
+
+
+def test_a_hole_in_an_mp3_is_damage(tmp_path):
+    path = write(tmp_path / "a.mp3", "libmp3lame")
+    path.write_bytes(path.read_bytes()[:9000] + b"x" * 1000 + path.read_bytes()[10000:])
+    assert reason(path).startswith("damaged: ")
+
+
 def test_an_m4a_that_lost_its_index_is_damaged(tmp_path):
     path = encode(tmp_path / "a.m4a", VOICE, RATE, "aac")
     path.write_bytes(path.read_bytes()[:9000])

@@ -11,8 +11,8 @@ TIE_DB = 1
 MAX_DELAY_SECONDS = 0.01
 UNRELATED = 0.1
 RELATED = 0.5
-OCTAVE_EDGES_HZ = (80, 250, 500, 1000, 2000, 4000)
-MAX_COLOURING_DB = 12  # between two microphones, over those bands
+BAND_EDGES_HZ = (80, 250, 500, 1000, 2000, 4000)
+MAX_COLOURING_DB = 7  # between two microphones, over those bands; a real EGG differs from its voice by 12
 
 
 def pick_channel(channels: np.ndarray, *, rate: int, channel: int | None) -> tuple[int, str | None]:
@@ -56,14 +56,16 @@ def _relation(loud: np.ndarray, other: np.ndarray, *, rate: int, quieter_db: flo
     delay = round(MAX_DELAY_SECONDS * rate)
     size = 1 << (len(loud) + 2 * delay).bit_length()
     spectra = np.fft.rfft([loud, other], size)
+    spectra[:, : BAND_EDGES_HZ[0] * size // rate] = 0  # an EGG's slow drift would hide that it follows the voice
+    power = np.abs(spectra) ** 2
     lags = np.roll(np.fft.irfft(spectra[0] * spectra[1].conj()), delay)[: 2 * delay + 1]
-    lags /= np.linalg.norm(loud) * np.linalg.norm(other) + 1e-30
-    likeness = np.abs(lags).max()
-    if quieter_db >= QUIET_DB and likeness < UNRELATED:
+    lags /= 2 / size * np.sqrt(power.sum(axis=1).prod()) + 1e-30
+    correlation = np.abs(lags).max()
+    if quieter_db >= QUIET_DB and correlation < UNRELATED:
         return "is dead"
-    bands = np.split(np.abs(spectra) ** 2, [edge * size // rate for edge in OCTAVE_EDGES_HZ], axis=1)[1:-1]
+    bands = np.split(power, [edge * size // rate for edge in BAND_EDGES_HZ], axis=1)[1:-1]
     energy = np.array([band.sum(axis=1) for band in bands]) + 1e-30
     colouring = np.ptp(10 * np.log10(energy[:, 0] / energy[:, 1]))
-    if likeness < RELATED or colouring > MAX_COLOURING_DB:
+    if correlation < RELATED or colouring > MAX_COLOURING_DB:
         return None
     return "is its inverse" if lags[delay] < -0.9 else "holds the same sound"

@@ -3,7 +3,6 @@
 import io
 import re
 import stat
-from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -11,21 +10,19 @@ import numpy as np
 import soundfile
 
 from phonascope.audio.channels import pick_channel
-from phonascope.audio.limits import MAX_MEMBER_BYTES, check_limits
+from phonascope.audio.limits import MAX_MEMBER_BYTES, check_limits, require_whole
 from phonascope.corpora.archives import ARCHIVE_ERRORS, open_archive
 from phonascope.corpora.base import Source
 from phonascope.errors import UnusableRecording
 
 # A file's content picks its decoder, since names lie. libsndfile takes these, and FFmpeg the rest.
 SNDFILE_MAGIC = (b"RIFF", b"RIFX", b"RF64", b"riff", b"fLaC", b"OggS", b"AIFF", b"AIFC")
-# Without playlists and the like, which would make FFmpeg open other files or addresses.
-FFMPEG_FORMATS = "nsp,mp3,mov,aac,ogg,matroska,asf,amr,wav,flac,au,nistsphere"
 NSP_MAGIC = b"FORMDS16"
 # libsndfile reads what there is of a cut file, and mentions the rest only in its log.
 SHORT_CHUNK = re.compile(r"^\s*(?:data|SSND|riff|Riff size)\s*: (\d+) \(should be (\d+)\)", re.MULTILINE)
-UNFINISHED_OGG = re.compile("lacks an end-of-stream|without an End-Of-Stream", re.IGNORECASE)
+# Voice notes often lack the mark of the end, so only a partial page shows a cut.
+CUT_OGG = re.compile("lacks an end-of-stream.*Junk after the last page", re.DOTALL)
 STREAMED_BYTES = range(2**31 - 2**16, 2**32 + 1)  # what programs that cannot seek write in place of a size
-CODEC_PADDING_SECONDS = 0.2  # how far a lossy file's stated length may exceed its samples
 MAX_AMPLITUDE = 2.0**32  # float files hold at most the range of an integer
 
 Decoded = tuple[np.ndarray, int]  # float32 samples of shape (time, channels), and their rate
@@ -49,7 +46,7 @@ def decode(source: Source) -> Audio:
                 channels, rate = _decode_stream(file)
     except OSError as error:
         raise UnusableRecording(f"unreadable file: {error.strerror}") from None
-    if not channels.size:
+    if not len(channels):
         raise UnusableRecording("empty: the file has a header but no samples")
     if not (channels.min() >= -MAX_AMPLITUDE and channels.max() <= MAX_AMPLITUDE):  # NaN fails both
         raise UnusableRecording("not finite: some samples are NaN, infinite or absurdly large")
@@ -94,33 +91,32 @@ def _decode_stream(file: BinaryIO) -> Decoded:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     if head.startswith(NSP_MAGIC):
-        _require_whole(size, stated=int.from_bytes(head[8:], "little") + len(head), unit="bytes")
-    if head[:4] in SNDFILE_MAGIC or head[8:] in SNDFILE_MAGIC:
-        return _decode_sndfile(file)
-    return _decode_ffmpeg(file, known=head[4:8] == b"ftyp" or head.startswith((NSP_MAGIC, b"ID3")))
+        require_whole(size, stated=int.from_bytes(head[8:], "little") + len(head), unit="bytes")
+    is_sndfile = head[:4] in SNDFILE_MAGIC or head[8:] in SNDFILE_MAGIC
+    if is_sndfile and (decoded := _decode_sndfile(file)):
+        return decoded
+    from phonascope.audio.ffmpeg import decode_with_ffmpeg
+
+    file.seek(0)
+    return decode_with_ffmpeg(file, known=is_sndfile or head[4:8] == b"ftyp" or head.startswith((NSP_MAGIC, b"ID3")))
 
 
-def _require_whole(found: float, *, stated: float, unit: str, slack: float = 0) -> None:
-    if found + slack < stated:
-        raise UnusableRecording(f"truncated: {found:.0f} of the {stated:.0f} {unit} that its header states")
-
-
-def _decode_sndfile(file: BinaryIO) -> Decoded:
+def _decode_sndfile(file: BinaryIO) -> Decoded | None:
+    """None if the file is one for FFmpeg."""
     try:
         with soundfile.SoundFile(file) as sound:
             log = sound.extra_info
             for stated, found in SHORT_CHUNK.findall(log):
                 if int(stated) not in STREAMED_BYTES:
-                    _require_whole(int(found), stated=int(stated), unit="bytes", slack=1)
-            if UNFINISHED_OGG.search(log):
-                raise UnusableRecording("truncated: the Ogg stream has no end")
+                    require_whole(int(found), stated=int(stated), unit="bytes", slack=1)
+            if CUT_OGG.search(log):
+                raise UnusableRecording("truncated: the Ogg stream ends inside a page")
             if sound.frames < 2**62:  # else the length is not stated, and only FFmpeg reads on to the end
                 check_limits(frames=sound.frames, rate=sound.samplerate, channels=sound.channels)
                 return _read_sndfile(sound), sound.samplerate
     except soundfile.LibsndfileError:
         pass  # a codec that only FFmpeg has, or damage that it will name
-    file.seek(0)
-    return _decode_ffmpeg(file, known=True)
+    return None
 
 
 def _read_sndfile(sound: soundfile.SoundFile) -> np.ndarray:
@@ -128,44 +124,8 @@ def _read_sndfile(sound: soundfile.SoundFile) -> np.ndarray:
         samples = sound.read(sound.frames, dtype="float32", always_2d=True)
     except soundfile.LibsndfileError:
         raise UnusableRecording("truncated: the sound breaks off before its stated end") from None
-    _require_whole(len(samples), stated=sound.frames, unit="samples")
+    require_whole(len(samples), stated=sound.frames, unit="samples")
     return samples
-
-
-def _decode_ffmpeg(file: BinaryIO, *, known: bool) -> Decoded:
-    """`known` says that the file starts as an audio format does, so that a failure means damage."""
-    import av
-
-    blocks: list[np.ndarray] = []
-    try:
-        with av.open(
-            file, "r", container_options={"format_whitelist": FFMPEG_FORMATS}, metadata_errors="ignore"
-        ) as box:
-            if not box.streams.audio:
-                raise UnusableRecording("not audio: the file has no sound track")
-            stream = box.streams.audio[0]
-            seconds = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
-            to_float = av.AudioResampler(format="fltp")
-            frames = rate = 0
-            for frame in chain.from_iterable(map(to_float.resample, box.decode(stream))):
-                frames, rate = frames + frame.samples, frame.sample_rate
-                check_limits(frames=max(frames, seconds * rate), rate=rate, channels=frame.layout.nb_channels)
-                blocks.append(frame.to_ndarray())
-            # Other lengths are guesses from the bit rate. An MP3 has a start time only with an encoder's header.
-            states_length = "m4a" in box.format.name or (box.format.name == "mp3" and stream.start_time)
-    except UnusableRecording:
-        raise
-    except (av.FFmpegError, ValueError):
-        if blocks:
-            raise UnusableRecording("truncated: the sound breaks off before its stated end") from None
-        if known:
-            raise UnusableRecording("damaged: the file starts as audio does, but cannot be decoded") from None
-        raise UnusableRecording("not audio: the file is in no known audio format") from None
-    if not blocks:
-        raise UnusableRecording("empty: the file has a header but no samples")
-    if states_length:
-        _require_whole(frames, stated=seconds * rate, unit="samples", slack=CODEC_PADDING_SECONDS * rate)
-    return np.concatenate(blocks, axis=1).T, rate
 
 
 def _decode_wfdb(path: str) -> Decoded:

@@ -1,4 +1,4 @@
-"""The limits on one recording, checked on its header before it is decoded."""
+"""Checks on a recording's header: its limits, before any decoding, and the length that it promises."""
 
 from phonascope.errors import UnusableRecording
 
@@ -19,3 +19,8 @@ def check_limits(*, frames: float, rate: int, channels: int) -> None:
         raise UnusableRecording(f"over the limit: longer than {MAX_SECONDS // 60} minutes")
     if frames * channels > MAX_SAMPLES:
         raise UnusableRecording(f"over the limit: more than {MAX_SAMPLES // 10**6} million samples in all channels")
+
+
+def require_whole(found: float, *, stated: float, unit: str, slack: float = 0) -> None:
+    if found + slack < stated:
+        raise UnusableRecording(f"truncated: {found:.0f} of the {stated:.0f} {unit} that its header states")

@@ -10,6 +10,7 @@ from phonascope.errors import UnusableRecording
 MIN_SOUND_SECONDS = 0.1
 SILENCE_DB = 40  # below the loudest frame
 SILENT_DBFS = -80
+LEVEL_SAMPLES = 2**22  # enough to tell the level, without a copy of a long recording
 MAX_CLIPPED_SHARE = 0.2  # loud sentences in SVD reach 0.07
 CLIPPING_MARGIN = 0.001  # of the range of the samples
 
@@ -25,7 +26,7 @@ def check_quality(samples: np.ndarray, *, rate: int) -> None:
     if len(samples) < MIN_SOUND_SECONDS * rate:
         raise UnusableRecording(f"too short: {len(samples) / rate:.3f} s, where {MIN_SOUND_SECONDS} s are needed")
     sound = remove_silence(samples, rate=rate, below_db=SILENCE_DB)
-    if not len(sound) or sound.std() < 10 ** (SILENT_DBFS / 20):
+    if not len(sound) or sound[:: len(sound) // LEVEL_SAMPLES + 1].std() < 10 ** (SILENT_DBFS / 20):
         raise UnusableRecording(f"silent: the level is below {SILENT_DBFS} dB of full scale")
     if len(sound) < MIN_SOUND_SECONDS * rate:
         raise UnusableRecording(
