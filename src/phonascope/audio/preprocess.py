@@ -38,7 +38,7 @@ def remove_silence(signal: np.ndarray, *, rate: int, below_db: float) -> np.ndar
     if len(steps) < span:
         return signal
     # Without its offset, or a microphone's constant bias would count as sound.
-    steps = steps - signal.mean()
+    steps -= signal.mean()
     steps[-1, (len(signal) - 1) % shift + 1 :] = 0
     energy = np.convolve(np.einsum("ij,ij->i", steps, steps), np.ones(span), "same")
     sounding = energy > energy.max() * 10 ** (-below_db / 10)
