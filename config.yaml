@@ -1,0 +1,112 @@
+# Everything that ships. Your own file (--configfile) is merged over this one and needs only what differs.
+# docs/configuration.md lists every key.
+
+run: [demo]
+
+shard_size: 400 # the most recordings in one job
+folds_per_job: 5 # fine-tuning takes one fold a job
+
+corpora:
+  synthetic: {format: synthetic}
+  svd: {format: svd, path: data/svd} # phonascope fetch svd
+  voiced: {format: voiced, path: data/voiced} # phonascope fetch voiced
+  avfad: {format: avfad, path: data/avfad} # your own copy, from its authors
+
+features:
+  # Tirronen, Kadiri and Alku (2023): 16 kHz, silence removed, peak normalised, averaged over time.
+  mfcc: {type: mfcc}
+  mfcc_glottal: {type: mfcc_glottal}
+  wav2vec2_base: {type: encoder, model: facebook/wav2vec2-base-960h}
+  wav2vec2_large: {type: encoder, model: facebook/wav2vec2-xlsr-53-espeak-cv-ft} # or facebook/wav2vec2-large-xlsr-53
+  hubert_large: {type: encoder, model: facebook/hubert-large-ls960-ft}
+  waveform: {type: waveform}
+
+  # Martínez, Ribas and Lleida: every frame of the whole recording, at four rates.
+  frames_8k: &frames
+    type: mfcc
+    rate: 8000
+    filters: 40
+    coefficients: 30
+    pooling: frames
+    shift_ms: 10
+    window: hamming
+    mel_scale: htk
+    pre_emphasis: 0.97
+    silence_db: null
+    normalise: false
+  frames_16k: {<<: *frames, rate: 16000}
+  frames_22k: {<<: *frames, rate: 22050, filters: 20, coefficients: 20} # the paper's 30 cannot come from 20 filters
+  frames_48k: {<<: *frames, rate: 48000, filters: 120, coefficients: 25}
+
+  # The parts of `fusion`.
+  wav2vec2_base_moments:
+    type: encoder
+    model: facebook/wav2vec2-base-960h
+    layers: [0, 1, 2, 3, 4, 5, 6]
+    statistics: [mean, sd]
+  mfcc_moments: {type: mfcc, coefficients: 20, pooling: [mean, sd, skewness, kurtosis]}
+  wide_spectrum: {type: spectrum, rate: 44100, filters: 64, shift_ms: 10}
+  glottal_measures: {type: glottal_measures}
+
+  clinical: {type: clinical} # f0, jitter, shimmer, HNR and CPPS from Praat; needs the `praat` extra
+
+systems:
+  mfcc_ovo: {features: [mfcc], classifier: svm_ovo}
+  mfcc_ovr: {features: [mfcc], classifier: svm_ovr}
+  mfcc_hier: {features: [mfcc], classifier: svm_hierarchical}
+  glottal_hier: {features: [mfcc_glottal], classifier: svm_hierarchical}
+  wav2vec2_base_hier: {features: [wav2vec2_base], classifier: svm_hierarchical}
+  wav2vec2_large_hier: {features: [wav2vec2_large], classifier: svm_hierarchical}
+  hubert_large_hier: {features: [hubert_large], classifier: svm_hierarchical}
+  wav2vec2_large_finetuned:
+    features: [waveform]
+    classifier: {type: finetuned_hierarchical, model: facebook/wav2vec2-xlsr-53-espeak-cv-ft}
+  gmm_8k: {features: [frames_8k], classifier: gmm}
+  gmm_16k: {features: [frames_16k], classifier: gmm}
+  gmm_22k: {features: [frames_22k], classifier: gmm}
+  gmm_48k: {features: [frames_48k], classifier: gmm}
+  fusion: # the recommended system
+    features: [wav2vec2_base_moments, mfcc_moments, glottal_measures]
+    optional_features: [wide_spectrum]
+    classifier: svm_fusion
+
+studies:
+  demo: # synthetic voices: it shows that everything runs, and nothing about patients
+    corpus: synthetic
+    systems: [mfcc_ovo, mfcc_hier, wav2vec2_base_hier]
+
+  hierarchical: &first_paper
+    paper: hierarchical
+    corpus: svd
+    task: a_n
+    cohort: {min_age: 19, max_age: 60, untreated: true}
+    classes:
+      healthy: [healthy]
+      hyperfunctional: [Hyperfunktionelle Dysphonie]
+      paresis: [Rekurrensparese]
+    split_by: sex
+    folds: {count: 5, repeats: 4}
+    systems:
+      [mfcc_ovo, mfcc_ovr, mfcc_hier, glottal_hier, wav2vec2_base_hier, wav2vec2_large_hier, hubert_large_hier]
+  finetuned:
+    <<: *first_paper
+    systems: [wav2vec2_large_finetuned]
+
+  wideband: &second_paper
+    paper: wideband
+    corpus: svd
+    task: phrase
+    classes: &detection {healthy: [healthy], disordered: ["*"]}
+    folds: {by: speaker_number, count: 5}
+    systems: [gmm_8k, gmm_16k, gmm_22k, gmm_48k]
+  wideband_sweep: # chooses each system's filters, coefficients and Gaussians on AVFAD first
+    <<: *second_paper
+    sweep: {corpus: avfad, task: "005"}
+
+  screening:
+    corpus: svd
+    task: phrase
+    classes: *detection
+    folds: {count: 5, repeats: 4}
+    systems: [fusion]
+    measures: glottal_measures

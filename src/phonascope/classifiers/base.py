@@ -62,13 +62,21 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """What every setting of the search would answer for `X_test`, if there is a search. Changes nothing."""
         return []
 
+    def choices(self) -> list[dict[str, Any]]:
+        """What each stage chose or went through while it learned, as JSON for the record."""
+        return [{}]
+
+    @property
+    def calibrated(self) -> bool:
+        return len(self.offsets_) > 0
+
     def held_out_margins(self) -> np.ndarray:
         """`margins` of the training rows while their speakers were held out; NaN where they never were."""
         return margins(self._held_out)
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         """Calibrated probabilities from class scores, at the class shares of the training data."""
-        if not len(self.offsets_):
+        if not self.calibrated:
             raise PhonascopeError("this classifier held out no speakers, so it has no calibrated probabilities")
         return softmax(self.slope_ * scores + self.offsets_, axis=1)
 

@@ -31,6 +31,9 @@ class Hierarchy(Classifier):
     def class_scores(self, X: Any) -> np.ndarray:
         return _joined(margins(self.detection.class_scores(X)), self.disorder.class_scores(X))
 
+    def choices(self) -> list[dict[str, Any]]:
+        return self.detection.choices() + self.disorder.choices()
+
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         detected = self.detection.probabilities(np.column_stack([scores[:, 0], margins(scores)]))
         return np.hstack([detected[:, :1], detected[:, 1:] * self.disorder.probabilities(scores[:, 1:])])

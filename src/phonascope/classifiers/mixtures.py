@@ -69,7 +69,10 @@ class MixtureClassifier(Classifier):
         centre = frames.mean(axis=0, dtype=float).astype(frames.dtype)
         expanded = gaussians.with_squares(frames - centre)
         floor = self.variance_floor * np.maximum(expanded[:, frames.shape[1] :].mean(axis=0), 1e-12)
-        mixture, converged = gaussians.rough_start(expanded, components=self.gaussians, floor=floor, seed=self.seed), False
+        mixture, converged = (
+            gaussians.rough_start(expanded, components=self.gaussians, floor=floor, seed=self.seed),
+            False,
+        )
         if not rough:
             mixture, converged = gaussians.refine(
                 mixture, expanded, floor=floor, tolerance=self.tolerance, max_steps=self.max_steps

@@ -83,6 +83,9 @@ class SearchedSVM(Classifier):
         predicted = self.classes_[self._score_grid(views[rows], target[rows], Views.of(X_test)).argmax(axis=-1)]
         return [Candidate(*setting, answers) for setting, answers in zip(grid, predicted, strict=True)]
 
+    def choices(self) -> list[dict[str, Any]]:
+        return [{"views": self.views_, "C": self.cost_, "gamma": self.gamma_}]
+
     def _view_sets(self, views: Views) -> list[list[str]]:
         return [views.names] if self.views == "average" else [[name] for name in views.names]
 

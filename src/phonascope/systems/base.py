@@ -1,11 +1,13 @@
 """What every config `classifier` provides."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pydantic import Field
 
+from phonascope.features.base import Feature
 from phonascope.settings import Settings
 
 if TYPE_CHECKING:
@@ -30,6 +32,10 @@ class Recipe(Settings):
     @abstractmethod
     def build(self, context: FitContext) -> "Classifier":
         """An unfitted estimator. A hierarchy calls this once for each stage."""
+
+    def objection(self, features: Sequence[Feature]) -> str | None:
+        """Why the classifier cannot work on these features, if it cannot."""
+        return None
 
     @abstractmethod
     def describe(self) -> str:

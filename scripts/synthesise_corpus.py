@@ -1,0 +1,4 @@
+from phonascope.workflow.running import running
+
+with running(snakemake) as arguments:
+    arguments["corpus"].write_audio()

@@ -1,0 +1,28 @@
+"""The top of the configuration. Corpora, features and classifiers are modelled in the files of their types."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, PositiveInt, StringConstraints
+
+from phonascope.evaluation.design import Names
+from phonascope.settings import Settings
+
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,59}$")]  # names become file names
+Catalogue = dict[Name, dict[str, Any]]
+
+
+class SystemEntry(Settings):
+    features: Names = Field(min_length=1, description="Names from `features`.")
+    optional_features: Names = Field([], description="More features, used where the recordings hold their band.")
+    classifier: dict[str, Any] = Field(description="A classifier's name, or its `type` and settings.")
+    folds_per_job: PositiveInt | None = Field(None, description="Overrides the top-level setting for this system.")
+
+
+class TopLevel(Settings):
+    run: Names = Field(min_length=1, description="The studies to run.")
+    corpora: Catalogue = Field(description="Where recordings come from.")
+    features: Catalogue = Field(description="What is computed from a recording.")
+    systems: Catalogue = Field(description="Features plus a classifier.")
+    studies: Catalogue = Field(description="Systems compared on one corpus.")
+    shard_size: PositiveInt = Field(400, description="The most recordings in one job. Results do not depend on it.")
+    folds_per_job: PositiveInt = Field(5, description="Outer folds in one job. Results do not depend on it.")

@@ -1,0 +1,88 @@
+"""Where the folds fan in: a study's stored predictions, and the record of how they were made."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from phonascope.evaluation.non_nested import select_on_outer_folds
+from phonascope.fingerprints import digest
+from phonascope.spreadsheets import write_csv
+from phonascope.systems.system import System
+from phonascope.tables import read_json, read_tables, write_json, write_table
+from phonascope.versions import versions
+
+
+def collect(
+    folder: Path,
+    record: Mapping[str, Any],
+    systems: Sequence[System],
+    *,
+    batches: Sequence[Path],
+    bands: Sequence[str],
+    winners: Sequence[str],
+    encoders: Sequence[str],
+) -> None:
+    """`record` is what the plan knows of `study.json`, and each of `batches` is the folder of a training job."""
+    tables = {
+        name: read_tables([batch / f"{name}.parquet" for batch in batches])
+        for name in ("predictions", "candidates", "inner_scores")
+    }
+    tables["non_nested"], tables["non_nested_choices"] = select_on_outer_folds(
+        tables["candidates"], tables["predictions"], record["classes"]
+    )
+    for name, table in tables.items():
+        write_table(folder / f"{name}.parquet", table)
+    fits = [fit for batch in batches for fit in read_json(batch / "fits.json")]
+    write_json(folder / "fits.json", fits)
+
+    (folder / "sweep.csv").unlink(missing_ok=True)
+    if sweep := [row for path in winners for row in read_json(path)["sweep"]]:
+        write_csv(folder / "sweep.csv", list(sweep[0]), [list(row.values()) for row in sweep])
+
+    cohort = read_tables([folder / "cohort.parquet"], ["recording", "speaker", "label", "content", "note"]).to_pydict()
+    notes = [note for path in bands for note in read_json(path)["notes"]]
+    notes += [f"{count} recordings: {note}" for note, count in Counter(filter(None, cohort.pop("note"))).items()]
+    warned = Counter((fit["system"], fit["group"], note) for fit in fits for note in fit["notes"])
+    notes += [f"{system} ({group}), in {count} folds: {note}" for (system, group, note), count in warned.items()]
+    found = {
+        "systems": {system.name: _described(system) for system in systems},
+        "notes": list(dict.fromkeys([*record["notes"], *notes])),
+        "config": {**record["config"], "systems": {system.name: _settings(system) for system in systems}},
+        "versions": versions(),
+        "revisions": {_without_folders(pin["model"]): pin["revision"] for pin in map(read_json, encoders)},
+        "data_fingerprint": digest(cohort),
+    }
+    write_json(folder / "study.json", {**record, **found})
+
+
+def remove_other_models(folder: Path, kept: Sequence[str]) -> None:
+    """Remove the models of systems and groups that the study no longer has. A renamed copy is the user's."""
+    for description in folder.glob("models/*/model.json"):
+        card, name = json.loads(description.read_bytes()), description.parent.name
+        if name not in kept and name == card["name"]:
+            shutil.rmtree(description.parent)
+
+
+def _described(system: System) -> dict[str, Any]:
+    return {
+        "description": system.describe(),
+        "hierarchical": system.recipe.hierarchical,
+        "features": list(system.features),
+    }
+
+
+def _settings(system: System) -> dict[str, Any]:
+    def shown(settings: Any) -> dict[str, Any]:
+        values = settings.model_dump(mode="json")
+        return values | {key: _without_folders(values[key]) for key in ("type", "model") if key in values}
+
+    features = {name: shown(feature) for name, feature in system.features.items()}
+    return {"features": features, "classifier": shown(system.recipe)}
+
+
+def _without_folders(name: str) -> str:
+    """Reports are passed on, and a path may hold a person's name."""
+    return Path(name).name if Path(name).expanduser().exists() else name

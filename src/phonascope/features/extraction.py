@@ -1,0 +1,50 @@
+"""Compute one feature for a shard of recordings, reusing what was computed before."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from safetensors.numpy import load_file, save
+
+from phonascope.audio.decode import Audio
+from phonascope.audio.inspection import inspect
+from phonascope.audio.quality import read_checked
+from phonascope.corpora.base import Source
+from phonascope.errors import PhonascopeError
+from phonascope.features.base import Feature
+from phonascope.features.columns import compute
+from phonascope.features.store import write_features
+from phonascope.files import atomic
+from phonascope.fingerprints import digest
+from phonascope.progress import counted
+from phonascope.tables import read_tables
+
+logger = logging.getLogger("phonascope")
+
+
+def readable(inspections: Iterable[str]) -> list[dict[str, Any]]:
+    rows = read_tables(inspections, ["recording", "problem", "content", *Source._fields]).to_pylist()
+    return [row for row in rows if not row["problem"]]
+
+
+def reread(row: dict[str, Any]) -> Audio:
+    """Decode an inspected recording again. The workflow stores no copy of anyone's voice."""
+    audio = read_checked(Source(*(row[name] for name in Source._fields)))
+    if inspect(audio).content != row["content"]:
+        raise PhonascopeError(f"{row['path']} changed while the workflow was running; run it again")
+    return audio
+
+
+def extract_shard(inspection: str, output: Path, *, feature: Feature, code: str, cache: str) -> None:
+    """A result is kept under its audio, settings, model revision and code, and survives a kill at once."""
+    rows = readable([inspection])
+    folder = Path(cache, digest(feature.model_dump(), code))
+    missing = {row["content"]: row for row in rows if not (folder / row["content"]).exists()}
+    if missing:
+        computed = zip(missing, compute(feature, map(reread, missing.values())), strict=True)
+        for content, columns in counted(computed, total=len(missing), what="recordings"):
+            with atomic(folder / content) as scratch:
+                scratch.write_bytes(save(columns))
+    logger.debug("computed %d, reused %d", len(missing), len(rows) - len(missing))
+    write_features(output, ((row["recording"], row["content"], load_file(folder / row["content"])) for row in rows))

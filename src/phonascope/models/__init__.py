@@ -1,0 +1,1 @@
+"""Trained models: refitting, saving, loading and applying them."""

@@ -1,0 +1,62 @@
+"""Fit a system on all of a group's recordings, and save it with its cross-validated scores."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from phonascope.classifiers.svm import balanced_accuracy
+from phonascope.evaluation.answers import threshold_for
+from phonascope.evaluation.dataset import Members
+from phonascope.metrics.ranking import auc
+from phonascope.models.model import Card, Model
+from phonascope.systems.system import System
+from phonascope.tables import read_json, read_tables
+from phonascope.versions import versions
+
+
+def refit(
+    system: System,
+    members: Members,
+    files: Mapping[str, Sequence[str]],
+    folder: Path,
+    *,
+    predictions: Sequence[str],
+    band: str,
+    scratch: str,
+    card: Mapping[str, Any],
+    leave_out_tested: bool,
+    seed: int,
+) -> None:
+    """`card` holds what the plan knows of the model's card. A test corpus stays out, so that its scores hold."""
+    rows = members.split((0, 0))[0] if leave_out_tested else np.arange(len(members.target))
+    target, speakers = members.target[rows], members.speaker_codes[rows]
+    fitted = system.fit(members.inputs(system, files)[rows], target, speakers, seed=seed, scratch=Path(scratch))
+    heard = read_json(band)
+    complete = Card(
+        **card,
+        typical_band=heard["typical_band"],
+        widest_band=heard["widest_band"],
+        threshold=card["sensitivity"] and threshold_for(card["sensitivity"], fitted, target),
+        training_speakers={name: len(set(speakers[target == index])) for index, name in enumerate(card["classes"])},
+        validation=_validation(predictions, card["classes"][0]),
+        notes=[*heard["notes"], *fitted.notes_],
+        versions=versions(),
+    )
+    Model(complete, system, fitted).save(folder)
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _validation(predictions: Sequence[str], control: str) -> dict[str, Any]:
+    table = read_tables(predictions, ["repeat", "fold", "label", "predicted", "score"]).to_pydict()
+    repeat, fold, label, predicted, score = map(np.array, table.values())
+    folds = [(repeat == r) & (fold == f) for r, f in set(zip(repeat, fold, strict=True))]
+    areas = [auc(label[rows] != control, score[rows]) for rows in folds]
+    defined = [area for area in areas if not np.isnan(area)]
+    return {
+        "method": f"mean over {len(folds)} outer folds, with nested selection",
+        "balanced_accuracy": round(float(np.mean([balanced_accuracy(label[r], predicted[r]) for r in folds])), 4),
+        "auc": round(float(np.mean(defined)), 4) if defined else None,
+    }
