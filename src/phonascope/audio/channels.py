@@ -31,7 +31,7 @@ def pick_channel(channels: np.ndarray, *, rate: int, channel: int | None) -> tup
     excerpt = _loudest_excerpt(channels, best, length=EXCERPT_SECONDS * rate)
     findings = []
     for i in sorted(set(range(count)) - {best}):
-        kind = _relation(excerpt[:, best], excerpt[:, i], rate=rate, quieter_db=levels[best] - levels[i])
+        kind = _relation(excerpt[:, best], excerpt[:, i], rate=rate)
         if kind is None:
             first, second = sorted((best + 1, i + 1))
             raise UnusableRecording(
@@ -49,22 +49,23 @@ def _loudest_excerpt(channels: np.ndarray, index: int, *, length: int) -> np.nda
     return excerpt - excerpt.mean(axis=0)
 
 
-def _relation(loud: np.ndarray, other: np.ndarray, *, rate: int, quieter_db: float) -> str | None:
+def _relation(loud: np.ndarray, other: np.ndarray, *, rate: int) -> str | None:
     """What `other` is to `loud`, or None if either might be the voice."""
-    if quieter_db >= DEAD_DB:
-        return "is dead"
     delay = round(MAX_DELAY_SECONDS * rate)
     size = 1 << (len(loud) + 2 * delay).bit_length()
     spectra = np.fft.rfft([loud, other], size)
     spectra[:, : BAND_EDGES_HZ[0] * size // rate] = 0  # an EGG's slow drift would hide that it follows the voice
-    power = np.abs(spectra) ** 2
+    power = np.abs(spectra) ** 2 + 1e-30
+    quieter_db = 10 * np.log10(power[0].sum() / power[1].sum())
+    if quieter_db >= DEAD_DB:
+        return "is dead"
     lags = np.roll(np.fft.irfft(spectra[0] * spectra[1].conj()), delay)[: 2 * delay + 1]
-    lags /= 2 / size * np.sqrt(power.sum(axis=1).prod()) + 1e-30
+    lags /= 2 / size * np.sqrt(power.sum(axis=1).prod())
     correlation = np.abs(lags).max()
     if quieter_db >= QUIET_DB and correlation < UNRELATED:
         return "is dead"
     bands = np.split(power, [edge * size // rate for edge in BAND_EDGES_HZ], axis=1)[1:-1]
-    energy = np.array([band.sum(axis=1) for band in bands]) + 1e-30
+    energy = np.array([band.sum(axis=1) for band in bands])
     colouring = np.ptp(10 * np.log10(energy[:, 0] / energy[:, 1]))
     if correlation < RELATED or colouring > MAX_COLOURING_DB:
         return None
