@@ -13,11 +13,13 @@ SHIFT_SECONDS = 0.005
 class Preprocessing(Settings):
     """The defaults are those of Tirronen et al. (2023)."""
 
-    rate: int = Field(16000, ge=4000, le=192000, description="Sample rate in Hz, resampled from the original file.")
-    silence_db: float | None = Field(
-        40, ge=10, description="Frames this far below the loudest frame are removed. `null` keeps them."
+    rate: int = Field(
+        default=16000, ge=4000, le=192000, description="Sample rate in Hz, resampled from the original file."
     )
-    normalise: bool = Field(True, description="Divide the signal by its peak.")
+    silence_db: float | None = Field(
+        default=40, ge=10, description="Frames this far below the loudest frame are removed. `null` keeps them."
+    )
+    normalise: bool = Field(default=True, description="Divide the signal by its peak.")
 
     def preprocess(self, samples: np.ndarray, rate: int) -> np.ndarray:
         """Resample mono `samples` taken at `rate` Hz, remove silence and normalise. Returns float32."""
