@@ -52,12 +52,15 @@ def extracted(folder, signals, **settings):
         *itertools.product(["wav2vec2", "hubert", "wavlm"], [{"stable": False}, {"stable": True}]),
         ("wav2vec2", {"normalise": False, "conv_bias": True, "num_conv_pos_embeddings": 15, "layer_norm_eps": 0.01}),
         ("hubert", {"feat_proj_layer_norm": False, "feat_extract_norm": "layer"}),
+        ("hubert", {"conv_dim": [8, 12, 16], "conv_kernel": [12, 9, 8], "conv_stride": [7, 4, 3]}),
         ("wavlm", {"num_buckets": 16, "max_bucket_distance": 40}),
     ],
 )
 def test_features_equal_transformers_as_grouped_for_either_device(family, options, tmp_path, monkeypatch):
     folder, signals = tiny_checkpoint(tmp_path, family, **options), voices(LENGTHS)
     expected = [mean_and_sd(states) for states in plain_states(folder, signals)]
+    np.testing.assert_allclose(extracted(folder, signals), expected, atol=1e-4)
+    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(20_000, 7, 1))  # enough batches to pack the weights
     np.testing.assert_allclose(extracted(folder, signals), expected, atol=1e-4)
     monkeypatch.setitem(network.BATCHING, "cpu", network.BATCHING["cuda"])
     monkeypatch.setattr(layers, "ONEDNN", False)
@@ -78,7 +81,7 @@ def test_the_real_base_model_equals_transformers():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_recording_does_not_depend_on_its_batch(tiny, seed, monkeypatch):
-    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(20_000, seed > 0, 1 + seed))
+    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(20_000, 5**seed, 1 + seed))
     signals = [*voices(np.random.default_rng(seed).integers(400, 9000, 12), seed), np.zeros(2000, np.float32)]
     alone = [list(encoder(tiny).extract(signal).values()) for signal in signals]
     np.testing.assert_allclose(extracted(tiny, signals), alone, atol=1e-4, equal_nan=False)
@@ -99,7 +102,7 @@ def test_columns_and_the_early_stop(tiny, monkeypatch):
 def test_a_long_recording_pools_the_frames_of_equal_windows(tmp_path, monkeypatch):
     folder = tiny_checkpoint(tmp_path, normalise=False)
     monkeypatch.setattr(pooling, "WINDOW_SECONDS", 1)
-    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(30_000, False, 1))
+    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(30_000, 48, 1))
     windows = voices([14000] * 3)
     expected = mean_and_sd(np.hstack(list(plain_states(folder, windows))))
     found = extracted(folder, [windows[0], np.concatenate(windows), windows[1]])

@@ -1,66 +1,93 @@
 """From waveforms to frames: the strided convolutions, as matrix products over rows of (time, channels)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
+from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
 from torch.nn import functional
 
 from phonascope.encoders.architecture import Config, frame_count
-from phonascope.encoders.layers import Weights, layer_norm, linear, product
+from phonascope.encoders.layers import Weights, layer_norm, linear
 
 NORM_EPS = 1e-5  # these norms ignore the config's
 
 
 class Convolutions:
-    """Recordings are laid end to end, each starting on a frame's boundary, so no frame that is kept mixes two."""
+    """Recordings are laid end to end, each from the start of a slot, so that no frame that is kept mixes two.
+
+    A slot is the samples from one frame's start to the next's. The stream is cut into equal tiles of slots, which
+    bounds memory and lets every tile use the same compiled kernels.
+    """
 
     def __init__(self, config: Config, weights: Weights) -> None:
-        self.config = config
-        self.names = [f"feature_extractor.conv_layers.{index}" for index in range(len(config["conv_dim"]))]
+        self.config, self.grouped = config, config["feat_extract_norm"] == "group"
+        self.kernels, self.strides = config["conv_kernel"], config["conv_stride"]
+        self.hop, self.steps = math.prod(self.strides), math.prod(self.strides[1:])  # a slot's samples and first rows
+        self.reach = 1  # the first layer's rows under one frame
+        for kernel, stride in zip(self.kernels[:0:-1], self.strides[:0:-1], strict=True):
+            self.reach = (self.reach - 1) * stride + kernel
+        self.names = [f"feature_extractor.conv_layers.{index}" for index in range(len(self.kernels))]
         self.weights = dict(weights)
         for name in self.names:
             self.weights[f"{name}.conv.weight"] = weights[f"{name}.conv.weight"].transpose(1, 2).flatten(1)
 
-    def __call__(self, signals: Sequence[np.ndarray], *, jointly: bool) -> list[Tensor]:
-        """Each signal's frames, of shape (frames, channels), from all signals at once or from one at a time."""
-        device = self.weights[f"{self.names[0]}.conv.weight"].device
-        waves = torch.from_numpy(np.concatenate(signals)).to(device).split([len(signal) for signal in signals])
-        return self._frames(waves) if jointly else [self._frames([wave])[0] for wave in waves]
-
-    def _frames(self, signals: Sequence[Tensor]) -> list[Tensor]:
-        kernels, strides = self.config["conv_kernel"], self.config["conv_stride"]
-        hop = math.prod(strides)
-        slots = [math.ceil(len(signal) / hop) for signal in signals]
-        firsts = [self._first(signal, slot * hop // strides[0]) for signal, slot in zip(signals, slots, strict=True)]
-        rows = torch.cat(firsts) if len(firsts) > 1 else firsts[0]
-        del firsts
-        for name, kernel, stride in zip(self.names[1:], kernels[1:], strides[1:], strict=True):
-            channels = rows.shape[1]
-            rows = self._layer(rows.view(-1).unfold(0, kernel * channels, stride * channels), name)
-        parts = rows.split([*slots[:-1], len(rows) - sum(slots[:-1])])
+    def __call__(self, signals: Sequence[np.ndarray], *, tile: int) -> list[Tensor]:
+        """Each signal's frames, of shape (frames, channels), computed `tile` frames at a time."""
+        slots = [math.ceil(len(signal) / self.hop) for signal in signals]
+        overlap = (self.reach - 1) // self.steps  # the later slots that a frame also reads
+        padded = [np.pad(signal, (0, -len(signal) % self.hop)) for signal in signals]
+        stream = self._tensor(np.concatenate([*padded, np.zeros(overlap * self.hop + self.kernels[0], np.float32)]))
+        patches = stream.unfold(0, self.kernels[0], self.strides[0])[:-1].unflatten(0, (-1, self.steps))
+        owners = self._tensor(np.pad(np.repeat(np.arange(len(signals)), slots), (0, overlap), "edge"))
+        group_norm_layer = self._group_norm_layer(signals) if self.grouped else None
+        tiles = []
+        for start in range(0, sum(slots), tile):
+            here = slice(start, start + tile + overlap)
+            if group_norm_layer:
+                rows = group_norm_layer(patches[here], owners[here])
+            else:
+                rows = self._layer(patches[here].flatten(0, 1), self.names[0])
+            tiles.append(self._later_layers(rows))
+        parts = torch.cat(tiles).split(slots)
         return [part[: frame_count(self.config, len(signal))] for part, signal in zip(parts, signals, strict=True)]
 
-    def _first(self, signal: Tensor, steps: int) -> Tensor:
-        """The first layer's output, with filler up to so many steps."""
+    def _group_norm_layer(self, signals: Sequence[np.ndarray]) -> Callable[[Tensor, Tensor], Tensor]:
+        """The first layer, as a function of patches of shape (slots, steps, kernel) and each slot's recording.
+
+        The group norm standardises each channel over its recording. A channel is linear in the patches, so its
+        variance follows from their small covariance matrix, and the norm folds into weights for each recording.
+        """
         name = self.names[0]
-        patches = signal.unfold(0, self.config["conv_kernel"][0], self.config["conv_stride"][0])
-        filler = (0, 0, 0, steps - len(patches))
-        if self.config["feat_extract_norm"] == "layer":
-            return self._layer(functional.pad(patches, filler), name)
-        # The group norm standardises each channel over the recording. A channel is linear in the patches, so its
-        # variance follows from their small covariance matrix, and the norm folds into the weights.
-        centred = patches.double() - patches.mean(dim=0, dtype=torch.float64)
+        taps = [sliding_window_view(signal, self.kernels[0])[:: self.strides[0]].T for signal in signals]
+        means = self._tensor(np.array([part.mean(axis=1) for part in taps]))
+        covariances = self._tensor(np.array([np.cov(part, bias=True) for part in taps]))
         weight = self.weights[f"{name}.conv.weight"].double()
-        variance = (weight @ (centred.T @ centred / len(centred)) * weight).sum(dim=1)
-        gain = self.weights[f"{name}.layer_norm.weight"] * (variance + NORM_EPS).rsqrt()
-        folded, bias = (gain[:, None] * weight).float(), self.weights[f"{name}.layer_norm.bias"]
-        return product(functional.pad(centred.float(), filler), folded, bias, gelu=True)
+        variances = (weight @ covariances * weight).sum(dim=2)
+        gains = self.weights[f"{name}.layer_norm.weight"] * (variances + NORM_EPS).rsqrt()
+        bias = self.weights[f"{name}.layer_norm.bias"].expand(len(signals), 1, -1)
+        folded = torch.cat([(gains[:, None] * weight.T).float(), bias], dim=1)
+
+        def layer(patches: Tensor, owners: Tensor) -> Tensor:
+            centred_and_one = functional.pad(patches - means[owners, None], (0, 1), value=1)
+            return torch.ops.aten.gelu_(centred_and_one @ folded.index_select(0, owners)).flatten(0, 1)
+
+        return layer
+
+    def _later_layers(self, rows: Tensor) -> Tensor:
+        rows = rows[: len(rows) - (len(rows) - self.reach) % self.steps]  # no frame reads the rest
+        for name, kernel, stride in zip(self.names[1:], self.kernels[1:], self.strides[1:], strict=True):
+            channels = rows.shape[1]
+            rows = self._layer(rows.view(-1).unfold(0, kernel * channels, stride * channels), name)
+        return rows
 
     def _layer(self, patches: Tensor, name: str) -> Tensor:
-        if self.config["feat_extract_norm"] == "group":
+        if self.grouped:
             return linear(patches.contiguous(), self.weights, f"{name}.conv", gelu=True)
         rows = linear(patches.contiguous(), self.weights, f"{name}.conv")
-        return functional.gelu(layer_norm(rows, self.weights, f"{name}.layer_norm", eps=NORM_EPS))
+        return torch.ops.aten.gelu_(layer_norm(rows, self.weights, f"{name}.layer_norm", eps=NORM_EPS))
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.weights[f"{self.names[0]}.conv.weight"].device)

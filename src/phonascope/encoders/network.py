@@ -14,19 +14,19 @@ from torch.nn import functional
 from phonascope.encoders.architecture import POSITIONS, Config, needed_shapes
 from phonascope.encoders.attention import Attention
 from phonascope.encoders.convolutions import Convolutions
-from phonascope.encoders.layers import Weights, layer_norm, linear
+from phonascope.encoders.layers import Weights, layer_norm, linear, packed
 
 
 class Batching(NamedTuple):
     """How work is grouped. It changes speed and memory, and results only by rounding."""
 
     samples: int  # in a batch, unless one window is longer
-    joint_convolutions: bool  # the whole batch at once, not a recording at a time
+    tile: int  # frames that go through the convolutions at once
     attention_slack: float  # see Attention
 
 
 # A CPU gains from staying in its cache, and a GPU from few, large kernels.
-BATCHING = {"cpu": Batching(400_000, False, 1), "cuda": Batching(3_200_000, True, 1.5)}
+BATCHING = {"cpu": Batching(400_000, 48, 1), "cuda": Batching(3_200_000, 2048, 1.5)}
 
 
 def best_device() -> torch.device:
@@ -43,6 +43,10 @@ class Network:
         gain, direction = (self.weights[f"{POSITIONS}.parametrizations.weight.original{part}"] for part in "01")
         kernel = direction * (gain / direction.square().sum(dim=(0, 1)).sqrt())
         self.position_kernel = kernel[:, :, None].contiguous(memory_format=torch.channels_last)
+
+    def pack(self) -> None:
+        """Speed up later passes, at a cost that a few batches repay."""
+        self.weights = packed(self.weights)
 
     def hidden_states(self, signals: Sequence[np.ndarray]) -> Iterator[Tensor]:
         """Layers 0 to L, each computed when asked for. Shape (frames, width): the signals' frames end to end.
@@ -61,7 +65,7 @@ class Network:
             yield self._norm(rows, "encoder.layer_norm") if stable and index == depth - 1 else rows
 
     def _frames(self, signals: Sequence[np.ndarray]) -> tuple[Tensor, list[int]]:
-        frames = self.convolutions(signals, jointly=self.batching.joint_convolutions)
+        frames = self.convolutions(signals, tile=self.batching.tile)
         rows = torch.cat(frames)
         if self.config["feat_proj_layer_norm"]:
             rows = self._norm(rows, "feature_projection.layer_norm")

@@ -61,12 +61,10 @@ def halved(batch: int) -> int:
 
 def _pool_windows(network: Network, windows: Iterator[Window], layers: Sequence[int]) -> Iterator[tuple[int, Moments]]:
     limit = network.batching.samples
-    waiting: list[Window] = []
-    while True:
-        while _size(waiting) <= limit and (window := next(windows, None)):
-            waiting.append(window)
-        if not waiting:
-            return
+    waiting = _top_up([], windows, 2 * limit)
+    if _size(waiting) > 2 * limit:
+        network.pack()
+    while waiting := _top_up(waiting, windows, limit):
         ends = np.cumsum([len(window.samples) for window in waiting])
         batch = waiting[: max(1, int((ends <= limit).sum()))]
         try:
@@ -76,6 +74,13 @@ def _pool_windows(network: Network, windows: Iterator[Window], layers: Sequence[
             continue
         del waiting[: len(batch)]
         yield from zip((window.recording for window in batch), pooled, strict=True)
+
+
+def _top_up(waiting: list[Window], windows: Iterator[Window], samples: int) -> list[Window]:
+    """`waiting`, extended to just over so many samples if there are that many."""
+    while _size(waiting) <= samples and (window := next(windows, None)):
+        waiting.append(window)
+    return waiting
 
 
 def _size(windows: Sequence[Window]) -> int:

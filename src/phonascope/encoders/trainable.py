@@ -39,7 +39,7 @@ class Trainable(nn.Module):
         device = self.head.weight.device
         with torch.set_grad_enabled(not self.frozen):
             convolutions = Convolutions(self.config, dict(self.feature_extractor.named_parameters("feature_extractor")))
-            frames = convolutions(signals, jointly=BATCHING[device.type].joint_convolutions)
+            frames = convolutions(signals, tile=BATCHING[device.type].tile)
         padded = nn.utils.rnn.pad_sequence(frames, batch_first=True)
         lengths = torch.tensor([len(part) for part in frames], device=device)[:, None]
         real = torch.arange(padded.shape[1], device=device) < lengths
