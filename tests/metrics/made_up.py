@@ -43,8 +43,8 @@ def voices(cohort, *, effect=0.0, ageing=0.0, seed=1):
     return score - score.mean()
 
 
-def make_results(folder, cohort, scores, *, repeats=1, count=5, only=None, **study):
-    """`scores` has each system's score for each recording. `only` lists the folds that were run."""
+def make_results(folder, cohort, scores, *, repeats=1, count=5, only=None, assigned=None, **study):
+    """`scores` has each system's score for each recording. `assigned` sets the folds, and `only` those that were run."""
     random, classes = np.random.default_rng(0), list(cohort.label.unique())
     speakers = pd.factorize(cohort.speaker)[0]
     folds = pd.concat(
@@ -53,6 +53,7 @@ def make_results(folder, cohort, scores, *, repeats=1, count=5, only=None, **stu
         )
         for repeat in range(repeats)
     )
+    folds = folds if assigned is None else folds.assign(fold=assigned)
     folds = folds if only is None else folds[folds.fold.isin(only)]
     predictions = pd.concat(answers(folds, name, score, classes, random) for name, score in scores.items())
     inner = pd.concat(

@@ -71,7 +71,7 @@ def predict_baselines(results: Results) -> pd.DataFrame:
         for name, cue in all_cues.items():
             if not is_usable(cue, results.labels, members):
                 continue
-            parts = [part for fold in folds if (part := predict_fold(cue, results.labels, fold, own=name == AGE_ONLY))]
+            parts = [part for fold in folds if (part := predict_fold(cue, results.labels, fold))]
             if not parts:
                 continue
             columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
@@ -101,8 +101,8 @@ def is_usable(cue: Cue, labels: np.ndarray, members: np.ndarray) -> bool:
     return bool(linear(cue.values, rows)[rows].any())
 
 
-def predict_fold(cue: Cue, labels: np.ndarray, fold: Fold, *, own: bool) -> dict[str, np.ndarray]:
-    """With `own`, the score is the cue's own value, signed by the fit, so that it has one scale in every fold."""
+def predict_fold(cue: Cue, labels: np.ndarray, fold: Fold) -> dict[str, np.ndarray]:
+    """Columns for the fold's test rows; none if its training side lacks the first class or all the others."""
     known = cue.known
     train, test = fold.train[known[fold.train]], fold.test[known[fold.test]]
     present = np.unique(labels[train])
@@ -122,7 +122,7 @@ def predict_fold(cue: Cue, labels: np.ndarray, fold: Fold, *, own: bool) -> dict
         "repeat": np.full(len(test), fold.repeat),
         "fold": np.full(len(test), fold.number),
         "predicted": odds.argmax(axis=1),
-        "score": np.sign(detector[0]) * cue.values[test] if own else score,
+        "score": score,
         "predicted_disorder": 1 + odds[:, 1:].argmax(axis=1),
         "detected": score > 0,
     }

@@ -34,7 +34,8 @@ def assess(
     scores = {name: all_scores(scorer, answers) for name, answers in (systems | baselines).items()}
     differences = {(one, other): subtract(scores[one], scores[other]) for one, other in combinations(systems, 2)}
     for name, answers in systems.items():
-        own, gains = scores[name], {}
+        own = scores[name]
+        gains: Scores = {}
         for baseline, against in baselines.items():
             shared = np.isin(answers.rows, against.rows)  # a baseline is silent where its cue is unknown
             paired = own if shared.all() else all_scores(scorer, answers.where(shared))

@@ -32,11 +32,12 @@ def findings(measures: Measures) -> dict[str, list[Finding]]:
 def score(measures: Measures, system: str, group: str) -> Finding:
     problem, metric = measures.main
     own, by_age = measures.get(system, group, problem, metric), measures.get(AGE_ONLY, group, problem, metric)
-    if len(measures.systems) > 1:
-        lead = f"The highest {METRICS[metric]} is {own}, from {system}."
-    else:
-        lead = f"The {METRICS[metric]} of {system} is {own}."
-    detail = f"Chance is {measures.chance:.2f}" + (f", and age alone gives {by_age}." if by_age else ".")
+    values = [found.value for found in measures.scored(measures.systems, group, problem, metric).values()]
+    lead, detail = f"The {METRICS[metric]} of {system} is {own}.", ""
+    if len(values) > 1:
+        lead = f"{capitalised(METRICS[metric])} runs from {min(values):.2f} to {max(values):.2f} over {len(values)} systems."
+        detail = f"The figures here are for {system}, at {own}. "
+    detail += f"Chance is {measures.chance:.2f}" + (f", and age alone gives {by_age}." if by_age else ".")
     if metric == "balanced_accuracy" and (gain := measures.get(system, group, problem, "gain_over_age")):
         reading = "a gain" if gain.exceeds(0) else "a loss" if gain.falls_below(0) else "no clear difference"
         detail += f" The paired difference from age alone is {gain}: {reading}."
@@ -51,13 +52,13 @@ def age(measures: Measures, system: str, group: str) -> Finding | None:
     if found is None:
         return None
     lead = {
-        Verdict.CHANCE: "It is not shown to detect disorder better than chance.",
-        Verdict.BEYOND: "In detecting disorder, it hears more than age and sex.",
-        Verdict.BALANCED: "The classes are alike in age and sex, so these do not account for its detection score.",
-        Verdict.AGE: f"Its detection score is {Verdict.AGE}.",
-        Verdict.SEX_AND_AGE: f"Its detection score is {Verdict.SEX_AND_AGE}.",
-        Verdict.TOO_FEW: "The matched data are too few to tell whether it hears more than age.",
-        Verdict.UNCHECKED: "It could not be set against age, which is missing for a class or does not vary.",
+        Verdict.CHANCE: f"{system} is not shown to detect disorder better than chance.",
+        Verdict.BEYOND: f"In detecting disorder, {system} hears more than age and sex.",
+        Verdict.BALANCED: "The classes are alike in age and sex, so these do not account for the detection score.",
+        Verdict.AGE: f"The detection score of {system} is {Verdict.AGE}.",
+        Verdict.SEX_AND_AGE: f"The detection score of {system} is {Verdict.SEX_AND_AGE}.",
+        Verdict.TOO_FEW: f"The matched data are too few to tell whether {system} hears more than age.",
+        Verdict.UNCHECKED: "The score could not be set against age, which is missing for a class or does not vary.",
     }[found]
     matched, level, speakers = get("matched_auc"), get("matched_auc", AGE_ONLY), get("matched_speakers")
     sentences = [] if measures.main[1] == "auc" else [f"Its AUC is {get('auc')}."]

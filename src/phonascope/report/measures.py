@@ -64,15 +64,13 @@ class Measures:
         scored = {key[1] for key in self._found}
         self.groups: list[str] = [group for group in self.study["groups"] if as_cell(group) in scored]
         self.systems: list[str] = list(self.study["systems"])
-        self._names = {as_cell(name): name for name in self.users_names()}
+        columns = [f"{name}_only" for name in self.study["baselines"]]
+        self._names = {as_cell(name): name for name in [*self.systems, *self.groups, *self.classes, *columns]}
         everyone = dict.fromkeys(self.name(key[0]) for key in self._found)
         self.baselines = [name for name in everyone if name not in self.systems]
 
-    def users_names(self) -> list[str]:
-        return [*self.systems, *self.groups, *self.classes, *(f"{name}_only" for name in self.study["baselines"])]
-
     def name(self, cell: str) -> str:
-        """A system, group or class as it was before being made safe for spreadsheets."""
+        """A name as it was before being made safe for spreadsheets."""
         return self._names.get(cell, cell)
 
     def get(self, system: str, group: str, problem: str, metric: str, selection: str = "nested") -> Measure | None:

@@ -40,6 +40,9 @@ def verdict(measures: Measures, system: str, group: str) -> Verdict | None:
         return Verdict.BALANCED if ruled_out else Verdict.TOO_FEW
     sides = [get(f"matched_{side}_speakers") for side in ("disordered", "control")]
     loss, enough = get("matching_loss"), all(side and side.value >= FEWEST_MATCHED for side in sides)
-    if enough and kept and loss and loss.exceeds(0) and kept.value < MOST_KEPT * (auc.value - 0.5):
-        return Verdict.AGE if age.exceeds(0.5) else Verdict.SEX_AND_AGE
+    if enough and matched and kept and loss and loss.exceeds(0):
+        little = MOST_KEPT * (auc.value - 0.5)
+        # Matching within a few years leaves some age, so a system that hears it sharply stays above 0.5.
+        if kept.falls_below(little) or (not matched.exceeds(0.5) and matched.value - 0.5 < little):
+            return Verdict.AGE if age.exceeds(0.5) else Verdict.SEX_AND_AGE
     return Verdict.TOO_FEW

@@ -32,7 +32,7 @@ def section(sources: Sources) -> Section:
             "Nested selection chooses settings on training speakers alone. Non-nested selection picks what did best on "
             "the test folds, so it is optimistic."
         )
-    if sources.study["paper"] == "hierarchical":
+    if any(published.accuracies(sources.study, "overall", group) for group in sources.groups):
         introduction += (
             f" The published figures are those of {published.HIERARCHICAL}: non-nested, and on their own selection of "
             "recordings from the Saarbrücken Voice Database."
@@ -49,7 +49,7 @@ def by_class(sources: Sources, problem: str, choices: pd.DataFrame) -> Table:
     chosen = dict(zip(zip(layered.system, layered.group, strict=True), layered.layer.astype(int).tolist(), strict=True))
     rows: list[list[Cell]] = []
     for group in sources.groups:
-        printed = published.accuracies(sources.study["paper"], problem, group)
+        printed = published.accuracies(sources.study, problem, group)
         for system in [*sources.systems, AGE_ONLY]:
             for selection, label in SELECTIONS.items():
                 if not (accuracy := sources.get(system, group, problem, "balanced_accuracy", selection)):
@@ -59,13 +59,22 @@ def by_class(sources: Sources, problem: str, choices: pd.DataFrame) -> Table:
                 values = [score.value if score else None for score in scores]
                 rows.append([group, system, label, layer, Measure(accuracy.value, sd=accuracy.sd), *values])
             if paper := printed.get(system):
-                rows.append([group, system, "published", paper.layer, paper.measure, *[None] * len(metrics)])
+                values = list(map(paper.by_metric(problem).get, metrics.values()))
+                rows.append([group, system, "published", paper.layer, paper.measure, *values])
     header = ["Group", "System", "Selection", "Layer", "Balanced accuracy", *metrics]
     caption = "Means over folds; ± is the standard deviation between folds."
     if problem == "disorder":
         caption += " Every disordered recording counts, whatever stage 1 said."
     title = TITLES[problem].replace("healthy", sources.classes[0])
-    return Table(f"classes_{problem}", title, caption, header, rows, "folded", grouped=True)
+    return Table(
+        f"classes_{problem}",
+        title,
+        caption,
+        header,
+        rows,
+        "open" if sources.study["paper"] == "hierarchical" else "folded",
+        grouped=True,
+    )
 
 
 def bars(sources: Sources) -> Plate:
@@ -79,7 +88,7 @@ def bars(sources: Sources) -> Plate:
         colours = [GREY if system == AGE_ONLY else BLUE for system in scores]
         tails = {"linewidth": 0.9, "ecolor": INK}
         plot.axes.barh(range(len(scores)), values, 0.7, xerr=spreads, color=colours, alpha=0.45, error_kw=tails)
-        printed = published.accuracies(sources.study["paper"], "overall", group)
+        printed = published.accuracies(sources.study, "overall", group)
         marks = {
             SELECTIONS["non_nested"]: [
                 sources.get(name, group, "overall", "balanced_accuracy", "non_nested") for name in scores

@@ -13,17 +13,17 @@ def section(sources: Sources) -> Section:
     found = read_rows(sources.folder / "breakdowns.csv")
     divisions = [by for by in ("sex", "age", "diagnosis") if by != sources.study["split_by"]]
     tables = [breakdown(sources, by, [row for row in found if row["by"] == by]) for by in divisions]
-    introduction = "A system that hears age misses young patients and flags older controls."
-    return Section(
-        "Errors", introduction if tables[-2].rows and sources.study["control"] else "", [*tables, most_wrong(sources)]
-    )
+    has_ages = any(row["by"] == "age" for row in found)
+    introduction = "A system that leans on age does well only at the ages typical of each class." if has_ages else ""
+    return Section("Errors", introduction, [*tables, most_wrong(sources)])
 
 
 def breakdown(sources: Sources, by: str, found: list[dict[str, str]]) -> Table:
     parts: dict[tuple[str, str, str, int], dict[str, Measure]] = {}
     for row in found:
         if row["metric"] == "recall":
-            key = sources.name(row["group"]), row["level"], sources.name(row["label"]), int(row["speakers"])
+            group, level, label = (sources.name(row[column]) for column in ("group", "level", "label"))
+            key = group, level, label, int(row["speakers"])
             parts.setdefault(key, {})[sources.name(row["system"])] = Measure.parse(
                 row["value"], row["low"], row["high"]
             )

@@ -12,6 +12,8 @@ from phonascope.report.table import Cell, Table
 from phonascope.report.verdicts import verdict
 from phonascope.report.wording import METRICS, PROBLEMS, capitalised
 
+SIDES = ["Disordered speakers", "Control speakers"]
+
 
 def section(sources: Sources) -> Section:
     introduction = "Every score is from speakers who had no part in fitting or choosing the model."
@@ -86,7 +88,7 @@ def matched_rows(sources: Sources, prefix: str, baseline: str, extra: list[str])
                 sources.get(system, group, "detection", f"{prefix}_{side}_speakers")
                 for side in ("disordered", "control")
             ]
-            rows.append([group, system, *scores, " + ".join(f"{side.value:.0f}" for side in sides if side)])
+            rows.append([group, system, *scores, *(int(side.value) for side in sides if side)])
     return rows
 
 
@@ -94,9 +96,9 @@ def by_age(sources: Sources) -> Table:
     rows = matched_rows(sources, "matched", AGE_ONLY, ["matched_gain_over_age", "gain_over_age_sex"])
     for row in rows:
         row.append(verdict(sources, str(row[1]), str(row[0])) if row[1] in sources.systems else None)
-    header = ["Group", "System", "AUC", "Matched AUC", "Less age's own", "Gain over age and sex", "Speakers", "Reading"]
+    header = ["Group", "System", "AUC", "Matched AUC", "Over age's own", "Gain over age and sex", *SIDES, "Reading"]
     caption = (
-        f"Controls are of the same sex and at most {YEARS_APART} years apart; speakers are disordered + control. "
+        f"Controls are of the same sex and at most {YEARS_APART} years apart. "
         "The gain is the AUC of the system with age and sex, less that of age and sex alone."
     )
     return Table("matched_on_age", "Matched on age", caption, header, rows, grouped=True)
@@ -104,8 +106,8 @@ def by_age(sources: Sources) -> Table:
 
 def by_date(sources: Sources) -> Table:
     rows = matched_rows(sources, "date_matched", DATE_ONLY, ["date_matched_gain_over_date"])
-    header = ["Group", "System", "AUC", "Matched AUC", "Less date's own", "Speakers"]
-    caption = f"Controls are of the same sex and recorded within {DAYS_APART} days; speakers are disordered + control."
+    header = ["Group", "System", "AUC", "Matched AUC", "Over date's own", *SIDES]
+    caption = f"Controls are of the same sex and recorded within {DAYS_APART} days."
     return Table("matched_on_date", "Matched on recording date", caption, header, rows, "folded", grouped=True)
 
 

@@ -1,0 +1,54 @@
+import html
+
+import numpy as np
+import pytest
+
+from metrics.made_up import make_cohort, voices
+from phonascope.report.headline import headline
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+
+
+def page(folder):
+    return html.unescape((folder / "report.html").read_text())
+
+
+@pytest.mark.parametrize(
+    ("size", "age_gap", "effect", "ageing", "finding"),
+    [
+        (300, 15, 0, 2, "explained by age"),
+        (300, 0, 1.5, 0, "hears more than age and sex"),
+        (300, 15, 2, 1, "hears more than age and sex"),
+        (40, 45, 0, 2, "too few to tell"),
+        (40, 45, 3, 0, "too few to tell"),
+        (300, 15, 0, 0, "not shown to"),
+    ],
+)
+def test_the_finding_on_age(reported, size, age_gap, effect, ageing, finding):
+    cohort = make_cohort(size, age_gap=age_gap)
+    folder = reported(cohort, {"ears": voices(cohort, effect=effect, ageing=ageing)})
+    for text in page(folder), headline(folder):
+        assert finding in text
+        assert ("explained by age" in text) == (finding == "explained by age")
+
+
+def test_sex_is_not_taken_for_age(reported):
+    cohort = make_cohort(400)
+    female = (cohort.label == "ill") ^ (cohort.index % 5 == 0)
+    cohort["sex"] = np.where(female, "female", "male")
+    text = page(reported(cohort, {"ears": voices(cohort) + 4 * (female.to_numpy() - 0.5)}))
+    assert "explained by sex and age" in text and "explained by age" not in text
+
+
+def test_a_winner_must_beat_every_other_system(reported):
+    cohort = make_cohort()
+    good, poor = voices(cohort, effect=2), voices(cohort, effect=0.3, seed=2)
+    assert "The best system is good." in page(reported(cohort, {"poor": poor, "good": good}))
+    text = page(reported(cohort, {"poor": poor, "good": good, "twin": good}))
+    assert "No system is shown to be the best." in text and "2 of the 3 paired differences" in text
+
+
+def test_a_telling_background_is_a_finding(reported):
+    cohort = make_cohort()
+    cohort["background"] = list(np.stack(cohort.background) + (cohort.label == "ill").to_numpy()[:, None])
+    assert "1.00 from background noise" in page(reported(cohort, {"ears": voices(cohort, effect=1)}))
