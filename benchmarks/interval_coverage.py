@@ -1,6 +1,6 @@
 """How often the 95 % intervals cover the fitted models' performance on fresh speakers.
 
-    python benchmarks/interval_coverage.py --trials 400
+    python benchmarks/interval_coverage.py --trials 300
 
 Each trial draws a cohort, fits two searched SVMs and the age baselines in every fold, and scores them as a study does.
 The truth is the same figure with each fold's test speakers replaced by many fresh ones.
@@ -22,7 +22,7 @@ from phonascope.classifiers.sampling import speaker_splits
 from phonascope.classifiers.svm import SearchedSVM
 from phonascope.metrics.baselines import Fold, cues, predict_fold
 from phonascope.metrics.confounds import assess
-from phonascope.metrics.intervals import WIDENING, Estimate, resample
+from phonascope.metrics.intervals import Estimate, resample, widening_for
 from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, main_measure
 from phonascope.metrics.results import Answers, Results
 from phonascope.metrics.scores import Scorer
@@ -41,6 +41,7 @@ class Scenario(NamedTuple):
 
 SCENARIOS = {
     "no effect, 60 speakers, 1 x 5": Scenario(60, 2, 0, 0, 1, 1),
+    "no effect, 200 speakers, 1 x 5": Scenario(200, 2, 0, 0, 1, 1),
     "no effect, 100 speakers, 4 x 5": Scenario(100, 2, 0, 0, 1, 4),
     "weak effect, 3 classes, 120 speakers, 4 x 5": Scenario(120, 3, 1.2, 8, 1, 4),
     "medium effect, 80 speakers with 1 to 4 recordings, 1 x 5": Scenario(80, 2, 1.5, 8, 4, 1),
@@ -122,25 +123,24 @@ def joined(folds: list[dict[str, np.ndarray]], labels: np.ndarray) -> Answers:
     return Answers(truth=labels[columns["rows"]], **columns)
 
 
-def coverage(scenarios: dict[str, Scenario], *, trials: int, seed: int, widenings: list[float]) -> pd.DataFrame:
-    """The share of trials whose interval holds the truth: a row per widening and scenario, a column per figure."""
+def coverage(scenarios: dict[str, Scenario], *, trials: int, seed: int) -> pd.DataFrame:
+    """The share of trials whose interval holds the truth: a column per figure, with and without widening."""
     rows = [
-        (widening, title, name, low <= truth <= high)
+        (method, title, name, low <= truth <= high)
         for index, (title, scenario) in enumerate(scenarios.items())
         for number in range(trials)
         for name, estimate, truth in trial(scenario, np.random.default_rng([seed, index, number]))
-        for widening in widenings
+        for method, widening in [("plain", 1), ("widened", widening_for(scenario.repeats))]
         for low, high in [estimate.interval(widening)]
     ]
-    table = pd.DataFrame(rows, columns=["widening", "scenario", "figure", "covered"])
-    return table.pivot_table("covered", ["widening", "scenario"], "figure", sort=False).sort_index(
+    table = pd.DataFrame(rows, columns=["method", "scenario", "figure", "covered"])
+    return table.pivot_table("covered", ["method", "scenario"], "figure", sort=False).sort_index(
         level=0, sort_remaining=False
     )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--trials", type=int, default=400, help="for each scenario")
+    parser.add_argument("--trials", type=int, default=300, help="for each scenario")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--widenings", type=float, nargs="+", default=[1, WIDENING])
     print(coverage(SCENARIOS, **vars(parser.parse_args())).round(3).to_string())

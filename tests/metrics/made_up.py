@@ -44,7 +44,7 @@ def voices(cohort, *, effect=0.0, ageing=0.0, seed=1):
 
 
 def make_results(folder, cohort, scores, *, repeats=1, count=5, only=None, assigned=None, **study):
-    """`scores` has each system's score for each recording. `assigned` sets the folds, and `only` those that were run."""
+    """`scores` is by system and recording. `assigned` sets the folds, and `only` those that were run."""
     random, classes = np.random.default_rng(0), list(cohort.label.unique())
     speakers = pd.factorize(cohort.speaker)[0]
     folds = pd.concat(

@@ -21,13 +21,15 @@ def test_an_unwidened_share_is_close_to_the_binomial_interval():
 
 def test_more_recordings_of_the_same_speakers_do_not_narrow_an_interval():
     correct, speakers = np.arange(40) < 30, np.arange(40)
-    assert share(correct.repeat(9), speakers.repeat(9)).interval() == pytest.approx(share(correct, speakers).interval())
+    assert share(correct.repeat(9), speakers.repeat(9)).interval(1) == pytest.approx(
+        share(correct, speakers).interval(1)
+    )
 
 
 def test_a_flawless_small_sample_has_a_wide_interval_and_a_tiny_one_has_none():
-    low, high = share(np.ones(8), np.arange(8)).interval()
+    low, high = share(np.ones(8), np.arange(8)).interval(1)
     assert low < 0.7 and high == pytest.approx(1)
-    assert np.isnan(share(np.ones(2), np.arange(2)).interval()).all()
+    assert np.isnan(share(np.ones(2), np.arange(2)).interval(1)).all()
 
 
 def test_holm_on_a_case_worked_by_hand():
@@ -43,6 +45,6 @@ def test_the_interval_over_folds_is_students():
 def test_intervals_cover_the_performance_on_fresh_speakers():
     simulation = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "interval_coverage.py")
     scenario = simulation["Scenario"](speakers=60, classes=2, effect=1.5, age_gap=8, most_recordings=2, repeats=1)
-    covered = simulation["coverage"]({"small": scenario}, trials=15, seed=0, widenings=[0.3, simulation["WIDENING"]])
-    too_narrow, shipped = covered.mean(axis=1)
-    assert too_narrow < 0.7 and shipped >= 0.9
+    covered = simulation["coverage"]({"small": scenario}, trials=15, seed=0)
+    plain, widened = covered.mean(axis=1)
+    assert plain < widened and widened >= 0.9

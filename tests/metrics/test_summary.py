@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from metrics.made_up import make_cohort, make_results, voices
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
-from metrics.made_up import make_cohort, make_results, voices
 from phonascope.metrics.logistic import fit_logistic
 from phonascope.metrics.summary import summarise
 

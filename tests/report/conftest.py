@@ -1,6 +1,6 @@
 import pytest
-
 from metrics.made_up import make_results
+
 from phonascope.metrics.summary import summarise
 from phonascope.report.page import write_report
 

@@ -2,8 +2,8 @@ import html
 
 import numpy as np
 import pytest
-
 from metrics.made_up import make_cohort, voices
+
 from phonascope.report.headline import headline
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")

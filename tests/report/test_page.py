@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from metrics.made_up import make_cohort, voices
 from sklearn.metrics import confusion_matrix
 
-from metrics.made_up import make_cohort, voices
 from phonascope.report.headline import headline
 from phonascope.report.page import write_report
 
@@ -77,8 +77,8 @@ def test_the_wideband_papers_tables_and_figures(wideband):
     cohort = pd.read_parquet(wideband / "cohort.parquet")
     levels = np.stack(cohort.spectrum[cohort.label == "ill"])[:, :16]
     bands = pd.read_csv(wideband / "tables" / "spectra.csv").query("Diagnosis == 'ill'")
-    assert bands[["Mean, dB", "SD, dB"]].to_numpy().T == pytest.approx(
-        np.array([levels.mean(0), levels.std(0, ddof=1)])
+    assert (
+        pytest.approx(np.array([levels.mean(0), levels.std(0, ddof=1)])) == bands[["Mean, dB", "SD, dB"]].to_numpy().T
     )
 
 

@@ -42,4 +42,4 @@ def breakdown_rows(results: Results, weights: np.ndarray) -> Iterator[list[objec
                 part = [system, group, by, level, results.classes[label], len(rows), speakers]
                 for metric, draws in zip(outcomes, ratio(shares[:, rows] @ taken, taken.sum(axis=0)), strict=True):
                     estimate = Estimate(draws, speakers)
-                    yield [*part, metric, estimate.value, *estimate.interval()]
+                    yield [*part, metric, estimate.value, *estimate.interval(results.widening)]

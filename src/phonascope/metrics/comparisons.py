@@ -26,7 +26,7 @@ def holm(p_values: np.ndarray) -> np.ndarray:
     return np.minimum(adjusted, 1)
 
 
-def comparison_rows(by_group: dict[str, Differences], systems: list[str]) -> Iterator[list[object]]:
+def comparison_rows(by_group: dict[str, Differences], systems: list[str], widening: float) -> Iterator[list[object]]:
     """A family for Holm's correction is one metric's pairs of systems, or its systems against one baseline."""
     if len(by_group) > 1:
         by_group = by_group | {AVERAGE: average(list(by_group.values()))}
@@ -36,9 +36,9 @@ def comparison_rows(by_group: dict[str, Differences], systems: list[str]) -> Ite
             for (problem, metric), difference in scores.items():
                 families[problem, metric, None if against in systems else against].append((system, against, difference))
         for (problem, metric, _), family in families.items():
-            p_values = np.array([difference.p_value() for *_, difference in family])
+            p_values = np.array([difference.p_value(widening) for *_, difference in family])
             for (system, against, difference), p, adjusted in zip(family, p_values, holm(p_values), strict=True):
-                figures = [difference.value, *difference.interval(), p, adjusted]
+                figures = [difference.value, *difference.interval(widening), p, adjusted]
                 yield [group, problem, metric, system, against, *figures, str(adjusted < 0.05).lower()]
 
 

@@ -8,10 +8,17 @@ from scipy.special import stdtr, stdtrit
 from phonascope.metrics.ranking import ratio
 
 RESAMPLES = 500
-# Resampling holds the fitted models fixed, but each test speaker trained the other folds' models, so errors are
-# correlated across folds. benchmarks/interval_coverage.py measures the coverage with and without this factor.
-WIDENING = 1.25
 FEWEST_SPEAKERS = 3  # in the smallest class, for there to be an interval
+
+
+def widening_for(repeats: int) -> float:
+    """The factor on the bootstrap's standard error.
+
+    Resampling holds the fitted models fixed, but each test speaker trained the other folds' models, so errors are
+    correlated across folds. Repeats shrink what resampling sees and leave that part. The factors come from
+    benchmarks/interval_coverage.py.
+    """
+    return 1.25 if repeats == 1 else 1.4
 
 
 def resample(speakers: np.ndarray, *, seed: int) -> np.ndarray:
@@ -61,10 +68,10 @@ class Estimate:
     def sd(self) -> float:
         return spread(self.folds)
 
-    def standard_error(self, widening: float = WIDENING) -> float:
+    def standard_error(self, widening: float) -> float:
         return widening * spread(self.draws[1:]) if self.speakers >= FEWEST_SPEAKERS else np.nan
 
-    def interval(self, widening: float = WIDENING) -> tuple[float, float]:
+    def interval(self, widening: float) -> tuple[float, float]:
         value, error, t = self.value, self.standard_error(widening), float(stdtrit(self.speakers - 1, 0.975))
         if np.isnan(error):
             return np.nan, np.nan
@@ -77,9 +84,9 @@ class Estimate:
         reach = t * np.sqrt(max(variance, 0) / size + t**2 / (4 * size**2)) / (1 + t**2 / size)
         return max(min(centre - reach, value), 0), min(max(centre + reach, value), 1)
 
-    def p_value(self) -> float:
+    def p_value(self, widening: float) -> float:
         """Two-sided, for a difference being zero."""
-        return float(2 * stdtr(self.speakers - 1, -abs(self.value) / np.maximum(self.standard_error(), 1e-6)))
+        return float(2 * stdtr(self.speakers - 1, -abs(self.value) / np.maximum(self.standard_error(widening), 1e-6)))
 
 
 def spread(values: np.ndarray) -> float:

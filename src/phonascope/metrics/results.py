@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from phonascope.metrics.intervals import widening_for
 from phonascope.metrics.names import DISORDERED
 
 
@@ -79,6 +80,10 @@ class Results:
     def tested(self) -> np.ndarray:
         """The cohort's rows that have a prediction."""
         return np.unique(np.concatenate([answers.rows for answers in self.predictions.values()]))
+
+    @cached_property
+    def widening(self) -> float:
+        return widening_for(max(len(np.unique(answers.repeat)) for answers in self.predictions.values()))
 
     @property
     def problems(self) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from phonascope.files import atomic
 from phonascope.metrics import breakdowns, comparisons
 from phonascope.metrics.baselines import predict_baselines
 from phonascope.metrics.confounds import assess
-from phonascope.metrics.intervals import WIDENING, resample
+from phonascope.metrics.intervals import resample
 from phonascope.metrics.results import Answers, Results
 from phonascope.metrics.scores import Scorer, Scores
 from phonascope.spreadsheets import write_csv
@@ -31,13 +31,13 @@ def summarise(folder: Path) -> None:
         )
         differences[group] = found.differences
         for system, scores in found.scores.items():
-            rows += metric_rows(system, group, "nested", scores)
+            rows += metric_rows(system, group, "nested", scores, results.widening)
     for (system, group), answers in results.answers(results.read("non_nested")):
-        rows += metric_rows(system, group, "non_nested", scorer.score(answers))
+        rows += metric_rows(system, group, "non_nested", scorer.score(answers), results.widening)
     with atomic(folder / "baselines.parquet") as scratch:
         table.to_parquet(scratch, index=False)
     write_csv(folder / "metrics.csv", COLUMNS, rows)
-    compared = comparisons.comparison_rows(differences, list(results.study["systems"]))
+    compared = comparisons.comparison_rows(differences, list(results.study["systems"]), results.widening)
     write_csv(folder / "comparisons.csv", comparisons.COLUMNS, compared)
     write_csv(folder / "breakdowns.csv", breakdowns.COLUMNS, breakdowns.breakdown_rows(results, scorer.weights))
 
@@ -46,9 +46,9 @@ def within(group: str, answers: dict[tuple[str, str], Answers]) -> dict[str, Ans
     return {system: found for (system, its_group), found in answers.items() if its_group == group}
 
 
-def metric_rows(system: str, group: str, selection: str, scores: Scores) -> Iterator[list[object]]:
+def metric_rows(system: str, group: str, selection: str, scores: Scores, widening: float) -> Iterator[list[object]]:
     for (problem, metric), estimate in sorted(scores.items(), key=lambda item: item[0][0]):
-        low, high = estimate.interval()
-        method = f"95% speaker bootstrap, SE x {WIDENING}, {'Wilson' if estimate.is_share else 't'}"
+        low, high = estimate.interval(widening)
+        method = f"95% speaker bootstrap, SE x {widening}, {'Wilson' if estimate.is_share else 't'}"
         figures = [estimate.value, estimate.sd, low, high, None if np.isnan(low) else method]
         yield [system, group, problem, selection, metric, *figures]

@@ -35,7 +35,8 @@ def score(measures: Measures, system: str, group: str) -> Finding:
     values = [found.value for found in measures.scored(measures.systems, group, problem, metric).values()]
     lead, detail = f"The {METRICS[metric]} of {system} is {own}.", ""
     if len(values) > 1:
-        lead = f"{capitalised(METRICS[metric])} runs from {min(values):.2f} to {max(values):.2f} over {len(values)} systems."
+        span = f"from {min(values):.2f} to {max(values):.2f}"
+        lead = f"{capitalised(METRICS[metric])} runs {span} over {len(values)} systems."
         detail = f"The figures here are for {system}, at {own}. "
     detail += f"Chance is {measures.chance:.2f}" + (f", and age alone gives {by_age}." if by_age else ".")
     if metric == "balanced_accuracy" and (gain := measures.get(system, group, problem, "gain_over_age")):

@@ -1,6 +1,6 @@
 """A methods paragraph that says what this study did."""
 
-from phonascope.metrics.intervals import RESAMPLES, WIDENING
+from phonascope.metrics.intervals import RESAMPLES
 from phonascope.metrics.matching import YEARS_APART
 from phonascope.report.section import Sources
 from phonascope.report.wording import counted, cue, listed
@@ -36,7 +36,7 @@ def methods(sources: Sources) -> str:
         )
     sentences.append(
         f"The 95 % intervals come from {RESAMPLES} bootstrap resamples of speakers, with standard errors multiplied "
-        f"by {WIDENING} to allow for the correlation between folds."
+        f"by {results.widening} to allow for the correlation between folds."
     )
     if len(systems) > 1:
         sentences.append("Systems were compared on the same resamples, with Holm's correction over all pairs.")
