@@ -40,6 +40,7 @@ class Network:
         self.config, self.device, self.batching = config, device, BATCHING[device.type]
         self.weights = {name: weights[name].detach().to(device) for name in needed_shapes(config)}
         self.convolutions = Convolutions(config, self.weights)
+        self.convolutions.pack()
         gain, direction = (self.weights[f"{POSITIONS}.parametrizations.weight.original{part}"] for part in "01")
         kernel = direction * (gain / direction.square().sum(dim=(0, 1)).sqrt())
         self.position_kernel = kernel[:, :, None].contiguous(memory_format=torch.channels_last)
