@@ -75,7 +75,7 @@ def population(scenario: Scenario, random: np.random.Generator) -> tuple[pd.Data
 
 def as_results(cohort: pd.DataFrame) -> Results:
     with tempfile.TemporaryDirectory() as folder:
-        study = {"classes": sorted(cohort.label.unique()), "control": "0", "baselines": []}
+        study = {"classes": sorted(cohort.label.unique()), "control": "0", "baselines": [], "systems": {}}
         Path(folder, "study.json").write_text(json.dumps(study))
         cohort.to_parquet(Path(folder, "cohort.parquet"))
         return Results(Path(folder))

@@ -21,9 +21,8 @@ def test_an_unwidened_share_is_close_to_the_binomial_interval():
 
 def test_more_recordings_of_the_same_speakers_do_not_narrow_an_interval():
     correct, speakers = np.arange(40) < 30, np.arange(40)
-    assert share(correct.repeat(9), speakers.repeat(9)).interval(1) == pytest.approx(
-        share(correct, speakers).interval(1)
-    )
+    ninefold = share(correct.repeat(9), speakers.repeat(9))
+    assert ninefold.interval(1) == pytest.approx(share(correct, speakers).interval(1))
 
 
 def test_a_flawless_small_sample_has_a_wide_interval_and_a_tiny_one_has_none():

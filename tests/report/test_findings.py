@@ -45,7 +45,7 @@ def test_a_winner_must_beat_every_other_system(reported):
     good, poor = voices(cohort, effect=2), voices(cohort, effect=0.3, seed=2)
     assert "The best system is good." in page(reported(cohort, {"poor": poor, "good": good}))
     text = page(reported(cohort, {"poor": poor, "good": good, "twin": good}))
-    assert "No system is shown to be the best." in text and "2 of the 3 paired differences" in text
+    assert "No system is shown to be the best." in text and "Of 3 paired differences in AUC, 2 hold" in text
 
 
 def test_a_telling_background_is_a_finding(reported):

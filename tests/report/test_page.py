@@ -148,7 +148,7 @@ def test_a_study_shows_only_what_it_has(reported, size, classes, columns, option
     folder = reported(cohort, {"one": voices(cohort, effect=2), "two": voices(cohort, seed=2)}, **options)
     text = re.sub(r'src="[^"]*"', "", (folder / "report.html").read_text()) + headline(folder)
     assert [word for word in [*absent, "published", "Sweep"] if word in text] == []
-    assert not re.search(r"\b(nan|None(?! of)|inf)\b", text + (folder / "metrics.csv").read_text())
+    assert not re.search(r"\b(nan|None|inf)\b", text + (folder / "metrics.csv").read_text())
 
 
 @pytest.fixture(scope="module")

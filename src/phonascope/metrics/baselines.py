@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from phonascope.errors import PhonascopeError
 from phonascope.metrics.logistic import bent, categories, fit_logistic, linear, log_odds
 from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, DATE_ONLY
 from phonascope.metrics.results import Answers, Results
@@ -49,6 +50,8 @@ def cues(results: Results) -> dict[str, Cue]:
         found["background_only"] = Cue(background, linear)
     for name in results.study["baselines"]:
         found.setdefault(f"{name}_only", column_cue(cohort[f"column:{name}"]))
+    if taken := sorted(found.keys() & results.study["systems"].keys()):
+        raise PhonascopeError(f"the system {taken[0]!r} has the name of a baseline; rename it")
     return found
 
 

@@ -86,8 +86,10 @@ def other_cues(measures: Measures, system: str, group: str) -> Finding | None:
     figures = listed([f"{number(found.value, 2)} from {cue(name)}" for name, found in telling.items()])
     detail = f"{capitalised(METRICS[metric])} is {figures}, so a system may hear these as well."
     if DATE_ONLY in telling and (matched := measures.get(system, group, "detection", "date_matched_auc")):
-        detail += f" Among recordings matched on date and sex, {system} has an AUC of {matched}."
-    return Finding("The classes also differ in ways that are not the voice.", detail)
+        detail += f" Among recordings matched on date and sex, {system} has an AUC of {matched}"
+        level = measures.get(DATE_ONLY, group, "detection", "date_matched_auc")
+        detail += f", where date alone keeps {number(level.value, 2)}." if level else "."
+    return Finding("The classes can also be told apart without hearing the voice.", detail)
 
 
 def winner(measures: Measures) -> Finding | None:
@@ -102,12 +104,11 @@ def winner(measures: Measures) -> Finding | None:
     if not pairs:
         return None
     winners = [one if difference > 0 else other for one, other, difference, holds in pairs if holds]
-    basis = METRICS[measures.main[1]] + (", averaged over the groups," if group == AVERAGE else "")
+    basis = METRICS[measures.main[1]] + (" averaged over the groups" if group == AVERAGE else "")
     for system in measures.systems:
         if winners.count(system) == len(measures.systems) - 1:
-            detail = f"Its lead in {basis} over every other system holds after Holm's correction."
+            detail = f"In {basis}, its lead over every other system holds after Holm's correction."
             return Finding(f"The best system is {system}.", detail)
-    share = f"{len(winners) or 'None'} of the {len(pairs)} paired differences"
-    holds = "hold" if len(winners) > 1 else "holds"
-    statement = f"{share} in {basis} {holds}" if len(pairs) > 1 else f"The paired difference in {basis} does not hold"
-    return Finding("No system is shown to be the best.", f"{statement} after Holm's correction.")
+    holding = f"{len(winners) or 'none'} {'hold' if len(winners) > 1 else 'holds'}"
+    detail = f"Of {counted(len(pairs), 'paired difference')} in {basis}, {holding} after Holm's correction."
+    return Finding("No system is shown to be the best.", detail)

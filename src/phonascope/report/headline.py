@@ -17,7 +17,8 @@ def headline_table(measures: Measures) -> Table:
     else:
         stages = {"Detection": ("detection", "balanced_accuracy"), "Which disorder": ("disorder", "balanced_accuracy")}
         columns = accuracy | stages | columns
-        caption += f" Chance is {measures.chance:.3f} for balanced accuracy over all classes."
+        caption += f" Balanced accuracy is over all classes, where chance is {measures.chance:.3f}"
+        caption += "." if measures.study["control"] is None else ", and then for detection and among the disorders."
     rows: list[list[Cell]] = [
         [group, system, *cells]
         for group in measures.groups

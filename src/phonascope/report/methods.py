@@ -10,12 +10,12 @@ def methods(sources: Sources) -> str:
     study, results = sources.study, sources.results
     size = f"{counted(len(results.cohort), 'recording')} from {counted(results.cohort.speaker.nunique(), 'speaker')}"
     corpora = listed([name for name in (study["corpus"], study["test_corpus"]) if name])
-    origin = (
-        f"the {'synthetic ' if study['synthetic'] else ''}{'corpora' if study['test_corpus'] else 'corpus'} {corpora}"
-    )
+    origin = f"the {'corpora' if study['test_corpus'] else 'corpus'} {corpora}"
     task = f"task {study['task']}; " if study["task"] else ""
     systems = [f"{name}, {system['description']}" for name, system in study["systems"].items()]
     sentences = [f"We used {size} of {origin} ({task}{study['cohort']}), in the classes {listed(sources.classes)}."]
+    if study["synthetic"]:
+        sentences.append("The voices were synthetic.")
     if study["split_by"]:
         sentences.append(
             f"Models were trained and tested separately by {study['split_by']} ({listed(sources.groups)})."
@@ -27,8 +27,8 @@ def methods(sources: Sources) -> str:
         sentences.append(f"Scores are means over {study['folds']}.")
     sentences.append("Scaling, selection of settings and calibration used training speakers only.")
     if sources.baselines:
-        cues = "; ".join(map(cue, sources.baselines))
-        sentences.append(f"Logistic regressions on the same folds gave baselines from each of: {cues}.")
+        cues = listed([f"on {cue(name)}" for name in sources.baselines])
+        sentences.append(f"As baselines, logistic regressions were fitted in the same folds {cues}.")
     if any(sources.scored(sources.systems, group, "detection", "matched_auc") for group in sources.groups):
         sentences.append(
             f"Matched AUC compares each disordered recording with the {study['control']} recordings of other speakers "

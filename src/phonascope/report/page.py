@@ -50,7 +50,7 @@ def write_report(folder: Path) -> None:
         findings=findings(sources),
         sections=sections,
         methods=methods(sources),
-        config=yaml.safe_dump(sources.study["config"], sort_keys=False, allow_unicode=True),
+        config=yaml.safe_dump(sources.study["config"], sort_keys=False, allow_unicode=True, default_flow_style=None),
     )
     for name in "figures", "tables":
         shutil.rmtree(folder / name, ignore_errors=True)

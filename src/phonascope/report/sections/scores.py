@@ -123,7 +123,7 @@ def differences(sources: Sources, *, over_age: bool) -> Table:
             difference = Measure.parse(row["difference"], row["low"], row["high"])
             p = float(row["p_holm"]) if row["p_holm"] else None
             ahead = (system if difference.value > 0 else against) if row["holds"] == "true" else "not shown"
-            rows.append([group, subject, system, against, difference, p, ahead])
+            rows.append([group, subject, system, None if over_age else against, difference, p, ahead])
     rows.sort(key=lambda row: row[0] != AVERAGE)
     name, title = ("gain_over_age", "age alone") if over_age else ("differences", "each other")
     caption = (
