@@ -1,16 +1,16 @@
-"""phonascope: from voice recordings to classifiers and a report. The studies are in config.yaml."""
+# phonascope: from voice recordings to classifiers and a report. The studies are in config.yaml.
 
 from snakemake.utils import min_version
 
 from phonascope.workflow import paths
-from phonascope.workflow.job import inputs_of, one_of, params_of, resources_of, threads_of
+from phonascope.workflow.job import inputs_of, one_of, params_of, resources_of
 from phonascope.workflow.session import Session
 
 min_version("9.27")
 
 # No `configfile:` here: the library lays the user's config over config.yaml by its own rules.
 session = Session(workflow, config)
-corpora, studies = session.corpora, session.studies
+corpora, studies, threads_of = session.corpora, session.studies, session.threads_of
 ENVIRONMENT = f"{workflow.basedir}/envs/phonascope.yaml"
 
 
@@ -38,9 +38,9 @@ include: "rules/train.smk"
 include: "rules/report.smk"
 
 
+onstart:
+    session.start()
+
+
 onsuccess:
     session.finish()
-
-
-onerror:
-    session.explain_failure()

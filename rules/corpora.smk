@@ -6,13 +6,13 @@ rule synthesise_corpus:
         touch(paths.SYNTHETIC),
     log:
         "logs/synthesise_corpus/{corpus}.log",
-    params:
-        **params_of(corpora.synthesise_corpus),
+    conda:
+        ENVIRONMENT
     threads: threads_of(corpora.synthesise_corpus)
     resources:
         **resources_of(corpora.synthesise_corpus),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(corpora.synthesise_corpus),
     script:
         "../scripts/synthesise_corpus.py"
 
@@ -27,13 +27,13 @@ rule select_cohort:
         excluded=f"{paths.RESULTS}/excluded.csv",
     log:
         "logs/select_cohort/{study}.log",
-    params:
-        **params_of(studies.select_cohort),
     priority: 20
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.select_cohort)
     resources:
         **resources_of(studies.select_cohort),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.select_cohort),
     script:
         "../scripts/select_cohort.py"

@@ -6,15 +6,15 @@ rule fetch_encoder:
         paths.ENCODER,
     log:
         "logs/fetch_encoder/{encoder}.log",
-    params:
-        **params_of(corpora.fetch_encoder),
-    localrule: True
     priority: 30
+    localrule: True
+    conda:
+        ENVIRONMENT
     threads: threads_of(corpora.fetch_encoder)
     resources:
         **resources_of(corpora.fetch_encoder),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(corpora.fetch_encoder),
     script:
         "../scripts/fetch_encoder.py"
 
@@ -27,14 +27,14 @@ rule extract_features:
         paths.FEATURES,
     log:
         "logs/extract_features/{corpus}/{feature}/{task}/{shard}.log",
-    params:
-        **params_of(corpora.extract_features),
     priority: 10
+    conda:
+        ENVIRONMENT
     threads: threads_of(corpora.extract_features)
     resources:
         **resources_of(corpora.extract_features),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(corpora.extract_features),
     script:
         "../scripts/extract_features.py"
 
@@ -43,7 +43,7 @@ use rule extract_features as encode_recordings with:
     log:
         "logs/encode_recordings/{corpus}/{feature}/{task}/{shard}.log",
     wildcard_constraints:
-        feature=one_of(studies.on_gpu("features")),
+        feature=one_of(studies.gpu_features()),
     resources:
         **resources_of(corpora.extract_features),
         gpu=1,

@@ -6,14 +6,14 @@ rule inspect_recordings:
         paths.INSPECTION,
     log:
         "logs/inspect_recordings/{corpus}/{task}/{shard}.log",
-    params:
-        **params_of(corpora.inspect_recordings),
     priority: 20
+    conda:
+        ENVIRONMENT
     threads: threads_of(corpora.inspect_recordings)
     resources:
         **resources_of(corpora.inspect_recordings),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(corpora.inspect_recordings),
     script:
         "../scripts/inspect_recordings.py"
 
@@ -26,14 +26,14 @@ rule check_band:
         paths.BAND,
     log:
         "logs/check_band/{study}/{system}.log",
-    params:
-        **params_of(studies.check_band),
-    localrule: True
     priority: 20
+    localrule: True
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.check_band)
     resources:
         **resources_of(studies.check_band),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.check_band),
     script:
         "../scripts/check_band.py"

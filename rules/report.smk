@@ -10,14 +10,14 @@ rule summarise_study:
         record=f"{paths.RESULTS}/study.json",
     log:
         "logs/summarise_study/{study}.log",
-    params:
-        **params_of(studies.summarise_study),
     priority: 5
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.summarise_study)
     resources:
         **resources_of(studies.summarise_study),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.summarise_study),
     script:
         "../scripts/summarise_study.py"
 
@@ -30,13 +30,13 @@ rule tabulate_measures:
         f"{paths.RESULTS}/measures.csv",
     log:
         "logs/tabulate_measures/{study}.log",
-    params:
-        **params_of(studies.tabulate_measures),
     localrule: True
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.tabulate_measures)
     resources:
         **resources_of(studies.tabulate_measures),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.tabulate_measures),
     script:
         "../scripts/tabulate_measures.py"

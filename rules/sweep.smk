@@ -6,13 +6,13 @@ rule sweep_filters:
         paths.SWEEP,
     log:
         "logs/sweep_filters/{study}/{system}/{filters}.log",
-    params:
-        **params_of(studies.sweep_filters),
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.sweep_filters)
     resources:
         **resources_of(studies.sweep_filters),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.sweep_filters),
     script:
         "../scripts/sweep_filters.py"
 
@@ -25,13 +25,13 @@ rule choose_winner:
         paths.WINNER,
     log:
         "logs/choose_winner/{study}/{system}.log",
-    params:
-        **params_of(studies.choose_winner),
     localrule: True
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.choose_winner)
     resources:
         **resources_of(studies.choose_winner),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.choose_winner),
     script:
         "../scripts/choose_winner.py"

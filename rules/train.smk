@@ -1,6 +1,3 @@
-FINETUNED = one_of(studies.on_gpu("systems"))
-
-
 rule train_folds:
     """Train and test a system on some of a group's outer folds."""
     input:
@@ -9,13 +6,13 @@ rule train_folds:
         [f"{paths.FOLDS}/{name}" for name in paths.FOLD_FILES],
     log:
         "logs/train_folds/{study}/{system}/{group}/{first}-{last}.log",
-    params:
-        **params_of(studies.train_folds),
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.train_folds)
     resources:
         **resources_of(studies.train_folds),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.train_folds),
     script:
         "../scripts/train_folds.py"
 
@@ -24,7 +21,7 @@ use rule train_folds as finetune_folds with:
     log:
         "logs/finetune_folds/{study}/{system}/{group}/{first}-{last}.log",
     wildcard_constraints:
-        system=FINETUNED,
+        system=one_of(studies.gpu_systems()),
     resources:
         **resources_of(studies.train_folds),
         gpu=1,
@@ -41,13 +38,13 @@ rule refit_model:
         directory(paths.MODEL),
     log:
         "logs/refit_model/{study}/{model}.log",
-    params:
-        **params_of(studies.refit_model),
+    conda:
+        ENVIRONMENT
     threads: threads_of(studies.refit_model)
     resources:
         **resources_of(studies.refit_model),
-    conda:
-        ENVIRONMENT
+    params:
+        **params_of(studies.refit_model),
     script:
         "../scripts/refit_model.py"
 
@@ -56,7 +53,7 @@ use rule refit_model as finetune_model with:
     log:
         "logs/finetune_model/{study}/{model}.log",
     wildcard_constraints:
-        model=f"(?:{FINETUNED})-[^/]+",
+        model=studies.gpu_models(),
     resources:
         **resources_of(studies.refit_model),
         gpu=1,

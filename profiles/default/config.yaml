@@ -1,4 +1,4 @@
 # Snakemake reads this profile by itself, on a cluster too.
 rerun-incomplete: true
 scheduler: greedy
-quiet: [rules, host, reason]
+quiet: [host]

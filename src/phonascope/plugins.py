@@ -2,7 +2,7 @@
 
 import copyreg
 import hashlib
-import importlib.util
+import importlib
 import inspect
 import pkgutil
 import sys
@@ -60,12 +60,13 @@ def _defined_in(module: ModuleType, base: type[Kind]) -> list[type[Kind]]:
 @cache
 def _load_file(path: str) -> ModuleType:
     name = f"phonascope_plugin_{hashlib.sha256(path.encode()).hexdigest()[:12]}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or spec.loader is None or not Path(path).is_file():
+    if not Path(path).is_file():
         raise PhonascopeError(f"there is no file {path}")
-    sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[name])
-    return sys.modules[name]
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = path
+    # Not imported: cached bytecode misses a quick edit, and old code would run under the new fingerprint.
+    exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))
+    return module
 
 
 def _rebuilt(base: type[Kind], name: str, values: dict[str, Any]) -> Kind:

@@ -1,6 +1,7 @@
 """Counts on long steps. Jobs share one terminal and log to files, so these are whole lines, not bars."""
 
 import logging
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -9,6 +10,11 @@ Item = TypeVar("Item")
 
 SECONDS_BETWEEN_LINES = 10
 logger = logging.getLogger("phonascope")
+
+
+def erase_line() -> str:
+    """What goes before a message, to clear the workflow's progress line from a terminal."""
+    return "\033[K" if sys.stderr.isatty() else ""
 
 
 def counted(items: Iterable[Item], *, total: int, what: str) -> Iterator[Item]:

@@ -51,12 +51,13 @@ class CorpusPlan:
 
     def files(self, pattern: str, selection: Selection, **wildcards: str) -> list[str]:
         """The shards' files for the selection's task."""
-        tasks = {paths.file_name(task or NO_TASK) for task in {own.task for own in self.selected(selection)}}
         return [
             pattern.format(corpus=selection.corpus, task=task, shard=shard, **wildcards)
-            for task in sorted(tasks)
-            for shard in self.shards(selection.corpus)[task]
+            for task, shard in self._shards_of(selection)
         ]
+
+    def sizes(self, selection: Selection) -> list[int]:
+        return [size for shard in self._shards_of(selection) for size in self._sizes(selection.corpus, *shard)]
 
     def encoder_files(self, settings: Iterable[Settings]) -> list[str]:
         used = {
@@ -68,7 +69,9 @@ class CorpusPlan:
         return [paths.ENCODER.format(encoder=name) for name in used]
 
     def synthesise_corpus(self, corpus: str) -> Job:
-        return Job({"corpus": self.corpus(corpus)}, code_of(self.corpus(corpus)))
+        settings = self.corpus(corpus)
+        wanted = needs.for_synthesis(seconds=dict(settings)["seconds"] * len(self.recordings(corpus)))
+        return Job({"corpus": settings}, code_of(settings), needs=wanted)
 
     def fetch_encoder(self, encoder: str) -> Job:
         own = self._encoders[encoder]
@@ -83,7 +86,7 @@ class CorpusPlan:
             code_of("audio.survey"),
             {"audio": [paths.SYNTHETIC.format(corpus=corpus)] if synthetic else []},
             watched=None if synthetic else self._signatures(corpus, task, shard),
-            **needs.for_audio(self._sizes(corpus, task, shard)),
+            needs=needs.for_audio(self._sizes(corpus, task, shard)),
         )
 
     def extract_features(self, corpus: str, feature: str, task: str, shard: str) -> Job:
@@ -98,7 +101,11 @@ class CorpusPlan:
         }
         sizes, shards = self._sizes(corpus, task, shard), len(self.shards(corpus)[task])
         wanted = needs.for_encoding(sizes, shards=shards) if inputs["encoders"] else needs.for_audio(sizes)
-        return Job({"feature": settings, "code": code, "cache": paths.CACHE}, code, inputs, **wanted)
+        return Job({"feature": settings, "code": code, "cache": paths.CACHE}, code, inputs, needs=wanted)
+
+    def _shards_of(self, selection: Selection) -> list[tuple[str, str]]:
+        tasks = {paths.file_name(task or NO_TASK) for task in {own.task for own in self.selected(selection)}}
+        return [(task, shard) for task in sorted(tasks) for shard in self.shards(selection.corpus)[task]]
 
     def _signatures(self, corpus: str, task: str, shard: str) -> list[tuple[int, int, int] | None]:
         return signatures(file for own in self.shards(corpus)[task][shard] for file in own.source.files())

@@ -10,6 +10,7 @@ from typing import Any
 
 from phonascope.fingerprints import PACKAGE, code_fingerprint, digest
 from phonascope.settings import Settings
+from phonascope.workflow.needs import Needs
 
 
 @dataclass
@@ -20,9 +21,7 @@ class Job:
     code: str
     inputs: Mapping[str, str | list[str]] = field(default_factory=dict)
     watched: object = None  # whatever else decides the result
-    memory_mb: float = 1000
-    minutes: float = 10
-    threads: int = 1
+    needs: Needs = field(default_factory=Needs)
 
     @cached_property
     def key(self) -> str:
@@ -59,16 +58,15 @@ def params_of(planner: Planner) -> dict[str, Callable[[Any], Any]]:
     }
 
 
-def threads_of(planner: Planner) -> Callable[[Any], int]:
-    return lambda wildcards: planner(**wildcards).threads
-
-
 def resources_of(planner: Planner) -> dict[str, Callable[..., int]]:
     """Memory and time double with each retry."""
-    return {
-        "mem_mb": lambda wildcards, attempt: round(planner(**wildcards).memory_mb * 2 ** (attempt - 1)),
-        "runtime": lambda wildcards, attempt: round(planner(**wildcards).minutes * 2 ** (attempt - 1)),
-    }
+
+    def grown(amount: str) -> Callable[..., int]:
+        return lambda wildcards, attempt: round(
+            getattr(planner(**wildcards).needs.with_loaded(), amount) * 2 ** (attempt - 1)
+        )
+
+    return {"mem_mb": grown("memory_mb"), "runtime": grown("minutes")}
 
 
 def one_of(names: Iterable[str]) -> str:

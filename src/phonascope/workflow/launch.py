@@ -13,6 +13,9 @@ from phonascope.config.load import SHIPPED, read_yaml
 from phonascope.errors import PhonascopeError
 from phonascope.files import atomic
 
+# `--cores all` would override these, and hold a cluster's jobs to the cores of the submitting host.
+SAYS_WHERE_JOBS_RUN = r"--(cores|jobs|profile|executor)(=|$)|-[cje]"
+
 
 def launch(options: Sequence[str], *, directory: Path, task: str | None, columns: Sequence[str]) -> NoReturn:
     """Become Snakemake. The sheet is the first of `options`, or one with a sheet's ending."""
@@ -33,8 +36,21 @@ def launch(options: Sequence[str], *, directory: Path, task: str | None, columns
             options[place : place + 1] = ["--configfile", str(file), *options[place].split("=", 1)[1:]]
     elif task or columns:
         raise PhonascopeError("--task and --column describe a sheet; name one, as in `phonascope run sheet.csv`")
-    command = ["--snakefile", str(SHIPPED / "Snakefile"), "--directory", str(directory), "--cores", "all", *options]
+    options = _with_shipped_profiles(options)
+    if not any(re.match(SAYS_WHERE_JOBS_RUN, option) for option in options):
+        options += ["--cores", "all"]
+    command = ["--snakefile", str(SHIPPED / "Snakefile"), f"--directory={directory}", *options]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *command])
+
+
+def _with_shipped_profiles(options: Sequence[str]) -> list[str]:
+    """`--profile slurm` and `--profile profiles/slurm` mean the package's own, unless there is such a folder here."""
+    parts = [part for own in options for part in (own.split("=", 1) if own.startswith("--profile=") else [own])]
+    for place, name in enumerate(parts[1:], 1):
+        shipped = SHIPPED / "profiles" / name.removeprefix("profiles/")
+        if parts[place - 1] == "--profile" and shipped.is_dir() and not Path(name).exists():
+            parts[place] = str(shipped)
+    return parts
 
 
 def sheet_config(sheet: Path, *, task: str | None, columns: Sequence[str]) -> dict[str, Any]:

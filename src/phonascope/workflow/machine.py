@@ -1,7 +1,69 @@
-"""The cores and GPUs of this machine."""
+"""The cores, memory and GPUs of this machine, and how local jobs share them."""
 
 import os
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+SHARED_GPUS = "PHONASCOPE_GPUS"  # set in local runs only, since a cluster hands each job its own
+
+
+class Machine(NamedTuple):
+    """What a local run may use."""
+
+    cores: int
+    memory_mb: int
+    gpus: int
+
+    def threads(self, *, most: int, peers: int, memory_mb: float) -> int:
+        """One thread a job is the most efficient, so a job takes more only where its peers leave cores idle."""
+        side_by_side = max(1, min(peers, self.gpus or peers, int(self.memory_mb // memory_mb)))
+        return max(1, min(self.cores // side_by_side, most))
 
 
 def cpu_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def memory_mb() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 10**6
+
+
+def gpus() -> list[str]:
+    """Values for CUDA_VISIBLE_DEVICES, found without torch, whose import would slow every start."""
+    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+        listed = map(str.strip, visible.split(","))
+        return list(takewhile(lambda name: name.isdigit() or name.startswith(("GPU-", "MIG-")), listed))  # as CUDA does
+    if not shutil.which("nvidia-smi"):
+        return []
+    found = subprocess.run(["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"], capture_output=True, text=True)
+    return [] if found.returncode else found.stdout.split()
+
+
+@contextmanager
+def own_gpu(locks: Path) -> Iterator[None]:
+    """Show CUDA one of a local run's GPUs that no other job holds. The lock ends with the process, even in a kill."""
+    if not (devices := os.environ.get(SHARED_GPUS, "").split()):
+        yield
+        return
+    from filelock import FileLock, Timeout
+
+    locks.mkdir(parents=True, exist_ok=True)
+    while True:
+        for device in devices:
+            lock = FileLock(locks / f"{device.replace('/', '_')}.lock")
+            with suppress(Timeout):
+                lock.acquire(blocking=False)
+            if lock.is_locked:
+                os.environ["CUDA_VISIBLE_DEVICES"] = device
+                try:
+                    yield
+                finally:
+                    lock.release()
+                return
+        time.sleep(0.5)

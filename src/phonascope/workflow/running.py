@@ -1,14 +1,18 @@
 """What every script does around its call to the library."""
 
 import logging
+import signal
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from phonascope.errors import PhonascopeError
+from phonascope.progress import erase_line
+from phonascope.workflow import paths
+from phonascope.workflow.machine import own_gpu
 
 FAILURE = "FAILED: "
 
@@ -16,15 +20,18 @@ FAILURE = "FAILED: "
 @contextmanager
 def running(snakemake: Any) -> Iterator[dict[str, Any]]:
     """Yield the job's arguments. Progress goes to the terminal and the log; a failure's cause ends the log."""
-    log = Path(snakemake.log[0])
     label = " ".join([snakemake.rule, *snakemake.wildcards]).replace("%", "%%")
     terminal, logger = logging.StreamHandler(), logging.getLogger("phonascope")
     terminal.setLevel(logging.INFO)
-    terminal.setFormatter(logging.Formatter(f"{label}: %(message)s"))
+    terminal.setFormatter(logging.Formatter(f"{erase_line()}{label}: %(message)s"))
+    logging.raiseExceptions = False  # a full disk takes no log
     logger.setLevel(logging.DEBUG)
-    logger.handlers, logger.propagate = [terminal, logging.FileHandler(log, "w", "utf-8")], False
+    logger.handlers, logger.propagate = [terminal, logging.FileHandler(snakemake.log[0], "w", "utf-8")], False
     try:
-        yield snakemake.params.arguments.values
+        with own_gpu(Path(paths.GPU_LOCKS)) if snakemake.resources.get("gpu") else nullcontext():
+            yield snakemake.params.arguments.values
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except Exception as error:
         study = f"study {snakemake.wildcards.study}: " if snakemake.wildcards.get("study") else ""
         known = isinstance(error, PhonascopeError | OSError)

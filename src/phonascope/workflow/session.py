@@ -1,24 +1,24 @@
 """One invocation of Snakemake: the plan, the limits of this machine, and what the user reads at the end."""
 
+import os
+import shlex
 import sys
-import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from phonascope.config.load import Config
 from phonascope.errors import PhonascopeError
-from phonascope.workflow import paths
+from phonascope.workflow import machine, needs, paths, stale
 from phonascope.workflow.corpus_plan import CorpusPlan
-from phonascope.workflow.machine import cpu_count
-from phonascope.workflow.running import FAILURE
+from phonascope.workflow.job import Planner
 from phonascope.workflow.study_plan import StudyPlan
+from phonascope.workflow.terminal import Terminal
 
 
 class Session:
     def __init__(self, workflow: Any, user_config: Mapping[str, Any]) -> None:
         """Ends the process with a message if the config or a corpus's table has a mistake."""
-        self._start = time.time()
         try:
             self.config = Config(user_config)
             self.corpora = CorpusPlan(self.config)
@@ -26,23 +26,59 @@ class Session:
             self.targets = self.studies.targets()
         except PhonascopeError as error:
             sys.exit(f"phonascope: {error}")
-        if workflow.local_exec and workflow.is_main_process and (workflow._cores or 0) > cpu_count():
-            workflow.register_resource("_cores", cpu_count())
+        self._workflow = workflow
+        self._machine: machine.Machine | None = None  # known once a local run starts
+        _name_python_plainly()
+        if workflow.is_main_process:
+            Terminal(workflow.output_settings, on_nothing_to_do=self.finish).attach()
+
+    def threads_of(self, planner: Planner) -> Callable[[Any], int]:
+        def threads(wildcards: Any) -> int:
+            wanted = planner(**wildcards).needs
+            if wanted.peers is None:
+                return 1
+            if self._machine is None:
+                return needs.CLUSTER_THREADS
+            return self._machine.threads(most=needs.MOST_THREADS, peers=wanted.peers, memory_mb=wanted.memory_mb)
+
+        return threads
+
+    def start(self) -> None:
+        """Before the first job. Snakemake holds its lock by now, and knows where jobs will run."""
+        stale.remove_shards(self.corpora, (str(file) for job in self._workflow.dag.jobs for file in job.output))
+        for name, study in self.config.studies.items():
+            stale.remove_results(name, study)
+        if self._workflow.local_exec:
+            self._share_machine()
 
     def finish(self) -> None:
         from phonascope.report.headline import headline
 
+        planned = {str(file) for job in self._workflow.dag.jobs for file in job.output}
         for study in self.config.studies:
-            folder = Path(paths.RESULTS.format(study=study))
-            if (folder / "report.html").exists():
-                print(f"\n{headline(folder)}\n\nReport: {(folder / 'report.html').absolute()}", flush=True)
+            report = Path(paths.RESULTS.format(study=study), "report.html")
+            if str(report) in planned and report.exists():
+                print(f"\n{headline(report.parent)}\n\nReport: {report.absolute()}", flush=True)
 
-    def explain_failure(self) -> None:
-        """Each distinct cause once, from the logs, since a cluster job has no terminal."""
-        causes = {
-            cause.strip(): log
-            for log in sorted(Path("logs").rglob("*.log"))
-            if log.stat().st_mtime >= self._start and (cause := log.read_text("utf-8").partition(FAILURE)[2])
-        }
-        for cause, log in causes.items():
-            print(f"\nphonascope: {cause}\n(log: {log})", file=sys.stderr)
+    def _share_machine(self) -> None:
+        devices = machine.gpus()
+        os.environ[machine.SHARED_GPUS] = " ".join(devices)
+        self._machine = machine.Machine(
+            cores=self._limit("_cores", machine.cpu_count()),
+            memory_mb=self._limit("mem_mb", machine.memory_mb()),
+            gpus=self._limit("gpu", len(devices)) if devices else 0,
+        )
+
+    def _limit(self, resource: str, present: int) -> int:
+        """Hold local jobs to what the machine has, or to less if the user asked for less."""
+        limits = self._workflow.scheduler.global_resources
+        limits[resource] = min(present, limits.get(resource, present))  # only what is listed here is counted down
+        self._workflow.register_resource(resource, limits[resource])
+        return limits[resource]
+
+
+def _name_python_plainly() -> None:
+    """Snakemake puts the interpreter's path into shell commands unquoted, so one with spaces goes through PATH."""
+    if shlex.quote(sys.executable) != sys.executable:
+        folder, sys.executable = os.path.split(sys.executable)
+        os.environ["PATH"] = os.pathsep.join([folder, os.environ.get("PATH", os.defpath)])

@@ -1,5 +1,7 @@
 """The jobs that belong to a study."""
 
+import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -9,10 +11,13 @@ from phonascope.errors import PhonascopeError
 from phonascope.evaluation.design import Folds, Selection, Study
 from phonascope.evaluation.eligibility import require_other_speakers
 from phonascope.evaluation.roster import Roster, draw_up
+from phonascope.features.base import Feature
+from phonascope.plugins import find_type
+from phonascope.systems.base import Recipe
 from phonascope.systems.system import System
 from phonascope.workflow import needs, paths
 from phonascope.workflow.corpus_plan import CorpusPlan
-from phonascope.workflow.job import Job, code_of
+from phonascope.workflow.job import Job, code_of, one_of
 
 RULES = ("select_cohort", "check_band", "sweep_filters", "train_folds", "refit_model", "summarise_study")
 
@@ -31,7 +36,7 @@ class StudyPlan:
         study = self.study(name.removesuffix(paths.DEVELOPMENT))
         assert study.sweep
         folds = Folds(count=study.folds.count) if study.folds.column or study.folds.file else study.folds
-        plain = {"split_by": None, "test": None, "sweep": None, "baselines": [], "folds": folds}
+        plain: dict[str, Any] = {"split_by": None, "test": None, "sweep": None, "baselines": [], "folds": folds}
         return study.model_copy(update=dict(study.inherited(study.sweep)) | plain)
 
     def system(self, name: str) -> System:
@@ -61,13 +66,20 @@ class StudyPlan:
             files += [f"{paths.RESULTS.format(study=name)}/measures.csv"] if study.measures else []
         return files
 
-    def on_gpu(self, catalogue: str) -> list[str]:
-        """The features or the systems, of those that can be asked for, that run an encoder."""
-        entries = getattr(self.config.top, catalogue)
-        if catalogue == "systems":
-            entries = {name: entry.get("classifier") or {} for name, entry in entries.items()}
-        read = self.config.feature if catalogue == "features" else lambda name: self.system(name).recipe
-        return [name for name, entry in entries.items() if "model" in entry and isinstance(read(name), UsesEncoder)]
+    def gpu_features(self) -> list[str]:
+        """The features that run an encoder, whether or not a study under `run` uses them."""
+        return [name for name, entry in self.config.top.features.items() if _uses_encoder(Feature, entry)]
+
+    def gpu_systems(self) -> list[str]:
+        return [name for name, entry in self.config.top.systems.items() if _uses_encoder(Recipe, entry["classifier"])]
+
+    def gpu_models(self) -> str:
+        """A pattern for those systems' `<system>-<group>`, but not for another system whose name starts alike."""
+        patterns = []
+        for start in (f"{name}-" for name in self.gpu_systems()):
+            longer = [f"{other}-" for other in self.config.top.systems if other.startswith(start)]
+            patterns.append(f"(?!{one_of(longer)}){re.escape(start)}[^/]+")
+        return "|".join(patterns) or one_of([])
 
     def select_cohort(self, study: str) -> Job:
         roster, test = self.roster(study), self.study(study).test
@@ -75,7 +87,8 @@ class StudyPlan:
             "inspections": self.corpora.files(paths.INSPECTION, self.study(study)),
             "test_inspections": self.corpora.files(paths.INSPECTION, test) if test else [],
         }
-        return Job({"roster": roster}, code_of("evaluation.cohort"), inputs, **needs.for_summary(len(roster.entries)))
+        wanted = needs.for_summary(len(roster.entries))
+        return Job({"roster": roster}, code_of("evaluation.cohort"), inputs, needs=wanted)
 
     def check_band(self, study: str, system: str) -> Job:
         rates = {name: feature.rate for name, feature in self.system(system).features.items()}
@@ -98,8 +111,9 @@ class StudyPlan:
             "inspections": self.corpora.files(paths.INSPECTION, sweep),
             "bands": [paths.BAND.format(study=own, system=system) for own in (development, study)],
         }
-        wanted = needs.for_training(len(roster.entries), folds=len(roster.fold_ids), finetuning=False)
-        return Job(arguments, code_of("evaluation.sweep"), inputs, **wanted)
+        fits = len(roster.fold_ids) * len(sweep.coefficients) * len(sweep.gaussians)
+        wanted = needs.for_sweep(self.corpora.sizes(sweep), fits=fits)
+        return Job(arguments, code_of("evaluation.sweep"), inputs, needs=wanted)
 
     def choose_winner(self, study: str, system: str) -> Job:
         sweep = self.study(study).sweep
@@ -146,7 +160,7 @@ class StudyPlan:
         own, roster = self.study(study), self.roster(study)
         settling = {name: self._settling(study, name) for name in own.systems}
         batches = [batch for name in own.systems for g in roster.groups for batch in self._batches(study, name, g)]
-        inputs = self._cohort(study) | {
+        inputs: dict[str, Any] = self._cohort(study) | {
             "batches": [f"{batch}/{name}" for batch in batches for name in paths.FOLD_FILES],
             "excluded": f"{paths.RESULTS.format(study=study)}/excluded.csv",
             "bands": [files["band"] for files in settling.values()],
@@ -159,7 +173,7 @@ class StudyPlan:
             "models": list(self._models(study)),
         }
         code = code_of("evaluation.collect", "metrics.summary", "report.page")
-        return Job(arguments, code, inputs, **needs.for_summary(len(roster.entries)))
+        return Job(arguments, code, inputs, needs=needs.for_summary(len(roster.entries), inputs["batches"]))
 
     def _fitting(
         self, study: str, name: str, group: str, module: str, more: dict[str, Any], inputs: Any, *, folds: int
@@ -170,8 +184,11 @@ class StudyPlan:
         arguments = {"system": system, "files": files, "group": group, "classes": roster.classes, "seed": roster.seed}
         inputs = inputs | self._cohort(study) | self._settling(study, name)
         inputs["features"] = [file for own in files.values() for file in own]
-        wanted = needs.for_training(len(roster.entries), folds=folds, finetuning=isinstance(system.recipe, UsesEncoder))
-        return Job(arguments | more, code_of(module, system.recipe), inputs, **wanted)
+        wanted = needs.for_training(len(roster.entries), inputs["features"], folds=folds)
+        if isinstance(system.recipe, UsesEncoder):
+            jobs = len(roster.groups) * len(self._batches(study, name, group))
+            wanted = needs.for_finetuning(len(roster.entries), inputs["features"], folds=folds, jobs=jobs)
+        return Job(arguments | more, code_of(module, system.recipe), inputs, needs=wanted)
 
     def _settling(self, study: str, name: str) -> dict[str, Any]:
         """The files that `settled_system` reads."""
@@ -228,3 +245,7 @@ class StudyPlan:
             "notes": [] if roster.control else [no_control],
             "config": {"study": study.model_dump(mode="json", exclude={"folds": {"file"}})},
         }
+
+
+def _uses_encoder(base: type[Feature] | type[Recipe], entry: Mapping[str, Any]) -> bool:
+    return issubclass(find_type(base, entry["type"]), UsesEncoder)
