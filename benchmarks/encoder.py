@@ -21,7 +21,8 @@ from transformers import (
 )
 
 from phonascope.encoders.checkpoint import fetch
-from phonascope.encoders.trainer import Examples, Schedule, Trainer
+from phonascope.encoders.schedule import Schedule
+from phonascope.encoders.trainer import Examples, Trainer
 from phonascope.features.encoder import Encoder
 
 Result = TypeVar("Result")
@@ -84,7 +85,7 @@ def features_row(work: str, model: str, signals: list[np.ndarray], device: str) 
 
 def epoch_row(signals: list[np.ndarray]) -> dict:
     """Each side's second epoch, against padded float32 batches through transformers' own classifier."""
-    folder, _, depth = fetch(plain.ENCODER, None)
+    folder = fetch(plain.ENCODER, None).folder
     target = np.arange(len(signals)) % 2
     prepare = AutoFeatureExtractor.from_pretrained(folder)
     model = AutoModelForAudioClassification.from_pretrained(folder, mask_time_prob=0.0, layerdrop=0.0).cuda().train()
@@ -98,8 +99,10 @@ def epoch_row(signals: list[np.ndarray]) -> dict:
             optimiser.step()
             optimiser.zero_grad()
 
-    settings = {"warmup": 0, "epochs": 2, "patience": 2, "crop_seconds": 10, "freeze_convolutions": False, "seed": 0}
-    trainer = Trainer(folder, Examples(signals, target), Schedule(5e-5, batch_size=32, depth=depth, **settings))
+    settings = {"warmup": 0, "epochs": 2, "patience": 2, "crop_seconds": 10, "freeze_convolutions": False}
+    trainer = Trainer(
+        folder, Examples(signals, target), Schedule(learning_rate=5e-5, batch_size=32, depth=None, **settings)
+    )
     plain_epoch(0)
     trainer.run_epoch(0)
     return {

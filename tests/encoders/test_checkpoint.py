@@ -172,3 +172,5 @@ def test_a_model_that_cannot_be_had_gives_one_line(downloads):
         fetch("lab/tiny", "v2")
     with pytest.raises(PhonascopeError, match="no such folder"):
         fetch("lab/tiny", "sha256-0")
+    with pytest.raises(PhonascopeError, match="neither a folder nor a valid hub name"):
+        fetch("models/of mine/tiny", None)

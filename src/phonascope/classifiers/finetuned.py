@@ -1,7 +1,7 @@
 """A pretrained encoder fine-tuned end to end on waveforms."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +10,13 @@ import torch
 from phonascope.classifiers.base import Classifier
 from phonascope.classifiers.sampling import Split, duplicates_to_balance, speaker_splits
 from phonascope.encoders.architecture import read_config
+from phonascope.encoders.schedule import Schedule
 from phonascope.encoders.scoring import logits
 from phonascope.errors import PhonascopeError
 
 
 @dataclass(repr=False, eq=False)
-class FineTunedEncoder(Classifier):
+class FineTunedEncoder(Classifier, Schedule):
     """X holds a 16 kHz signal of shape (samples, 1) for each recording.
 
     `FinetunedHierarchical` describes the settings and holds their defaults. With `scratch`, a fit that was killed
@@ -25,22 +26,13 @@ class FineTunedEncoder(Classifier):
     model: str
     _: KW_ONLY
     revision: str | None
-    learning_rate: float
-    warmup: float
-    epochs: int
-    patience: int
-    batch_size: int
-    crop_seconds: float
-    freeze_convolutions: bool
-    depth: int | None
     validation_share: float
-    seed: int = 0
     scratch: Path | None = None
 
     def learn(self, X: Sequence[np.ndarray], target: np.ndarray, speakers: np.ndarray) -> np.ndarray:
         from phonascope.encoders.checkpoint import fetch
         from phonascope.encoders.finetuning import fine_tune
-        from phonascope.encoders.trainer import Examples, Schedule
+        from phonascope.encoders.trainer import Examples
 
         signals = _signals(X)
         train, held = self._validation_split(target, speakers)
@@ -50,7 +42,7 @@ class FineTunedEncoder(Classifier):
         depth = self.depth or checkpoint.layers
         if depth > checkpoint.layers:
             raise PhonascopeError(f"{self.model!r} has {checkpoint.layers} layers, not {depth}; lower `depth`")
-        schedule = Schedule(*(getattr(self, name) for name in Schedule._fields))._replace(depth=depth)
+        schedule = Schedule(**{field.name: getattr(self, field.name) for field in fields(Schedule)})
         outcome = fine_tune(checkpoint, training, validation, schedule, scratch=self.scratch)
 
         self.config_ = read_config(checkpoint.folder) | {"num_hidden_layers": depth}

@@ -98,7 +98,10 @@ def _shapes(path: Path) -> list[tuple[str, tuple[int, ...]]]:
 
 def _cached(model: str, revision: str | None) -> Path | None:
     """The cache's snapshot, unless an interrupted download left it incomplete."""
-    config = hub.try_to_load_from_cache(model, "config.json", revision=revision)
+    try:
+        config = hub.try_to_load_from_cache(model, "config.json", revision=revision)
+    except ValueError as error:
+        raise PhonascopeError("it is neither a folder nor a valid hub name; correct `model`") from error
     if not isinstance(config, str):
         return None
     folder = Path(config).parent

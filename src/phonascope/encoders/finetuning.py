@@ -11,8 +11,9 @@ import torch
 from torch import Tensor
 
 from phonascope.encoders.checkpoint import Checkpoint
+from phonascope.encoders.schedule import Schedule
 from phonascope.encoders.scoring import logits
-from phonascope.encoders.trainer import Examples, Schedule, Trainer
+from phonascope.encoders.trainer import Examples, Trainer
 from phonascope.errors import PhonascopeError
 from phonascope.files import atomic
 

@@ -17,9 +17,10 @@ from phonascope.encoders.network import BATCHING
 class Trainable(nn.Module):
     """Its tensors have the bare encoder's names, so that `Network` runs them, beside `head.weight` and `head.bias`."""
 
-    def __init__(self, folder: Path, classes: int, *, depth: int, freeze_convolutions: bool) -> None:
+    def __init__(self, folder: Path, classes: int, *, depth: int | None, freeze_convolutions: bool) -> None:
         super().__init__()
-        self.config, self.frozen = read_config(folder) | {"num_hidden_layers": depth}, freeze_convolutions
+        self.config, self.frozen = read_config(folder), freeze_convolutions
+        depth = self.config["num_hidden_layers"] = depth or self.config["num_hidden_layers"]
         # Masking needs `masked_spec_embed`, which some checkpoints lack. LayerDrop acts on a whole pass at once, so
         # its effect would depend on how many recordings fit in memory.
         settings = AutoConfig.from_pretrained(

@@ -12,25 +12,12 @@ from torch.nn import functional
 from phonascope.encoders.architecture import RATE
 from phonascope.encoders.network import best_device
 from phonascope.encoders.pooling import encoder_input, halved
+from phonascope.encoders.schedule import Schedule, rate_at
 from phonascope.encoders.trainable import Trainable
 
 MIXED_PRECISION = ("cuda",)  # in float16: bfloat16's 8 bits distort these encoders' states
 CPU_PASS_SAMPLES = 10 * RATE  # running out of main memory cannot be caught, so a pass is kept small
 GRADIENT_NORM = 1.0
-
-
-class Schedule(NamedTuple):
-    """How to train. `FinetunedHierarchical` describes the settings."""
-
-    learning_rate: float
-    warmup: float
-    epochs: int
-    patience: int
-    batch_size: int
-    crop_seconds: float
-    freeze_convolutions: bool
-    depth: int
-    seed: int
 
 
 class Examples(NamedTuple):
@@ -117,9 +104,3 @@ class Trainer:
         self.scaler.step(self.optimiser)
         self.scaler.update()
         self.optimiser.zero_grad()
-
-
-def rate_at(schedule: Schedule, step: int, steps: int) -> float:
-    """The learning rate: a linear rise over the warm-up, then a linear fall towards zero. Steps count from 0."""
-    rising = int(schedule.warmup * steps)
-    return schedule.learning_rate * min((step + 1) / (rising + 1), (steps - step) / (steps - rising))
