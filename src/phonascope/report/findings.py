@@ -62,7 +62,7 @@ def age(measures: Measures, system: str, group: str) -> Finding | None:
         Verdict.UNCHECKED: "The score could not be set against age, which is missing for a class or does not vary.",
     }[found]
     matched, level, speakers = get("matched_auc"), get("matched_auc", AGE_ONLY), get("matched_speakers")
-    sentences = [] if measures.main[1] == "auc" else [f"Its AUC is {get('auc')}."]
+    sentences = [] if measures.main[1] == "auc" else [f"Its AUC for detection is {get('auc')}."]
     if found is not Verdict.CHANCE:
         if matched and speakers:
             against = f", where age alone keeps {number(level.value, 2)}" if level else ""

@@ -1,6 +1,7 @@
 """A table, and its forms as CSV, LaTeX and plain text."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -36,6 +37,12 @@ class Table:
     @property
     def numeric(self) -> list[bool]:
         return [not any(isinstance(cell, str) for cell in column) for column in zip(*self.rows, strict=True)]
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """For headers of the form "class: metric", each class and how many columns it covers."""
+        tops = [name.rpartition(": ")[0] for name in self.header[self.grouped :]]
+        return [(top, len(list(run))) for top, run in groupby(tops)] if any(tops) else []
 
     def write(self, folder: Path, *, synthetic: bool) -> None:
         header, rows = self.flat()

@@ -66,15 +66,9 @@ def by_class(sources: Sources, problem: str, choices: pd.DataFrame) -> Table:
     if problem == "disorder":
         caption += " Every disordered recording counts, whatever stage 1 said."
     title = TITLES[problem].replace("healthy", sources.classes[0])
-    return Table(
-        f"classes_{problem}",
-        title,
-        caption,
-        header,
-        rows,
-        "open" if sources.study["paper"] == "hierarchical" else "folded",
-        grouped=True,
-    )
+    if any(row[2] == "published" for row in rows):
+        title += f", beside the paper's Table {2 if problem == 'overall' else 1}"
+    return Table(f"classes_{problem}", title, caption, header, rows, "folded", grouped=True)
 
 
 def bars(sources: Sources) -> Plate:
