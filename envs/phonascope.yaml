@@ -1,6 +1,6 @@
 # For --sdm conda: the package's dependencies at the versions of pins.txt, which a test holds them to.
 # They are spelled out because Snakemake copies this file alone. Jobs take phonascope itself from where it runs.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

@@ -17,6 +17,7 @@ from phonascope.workflow.job import Job, code_of
 from phonascope.workflow.shards import deal, signatures
 
 NO_TASK = "all"
+FIRST = {"history": paths.HISTORY}  # the inputs of a job that follows no other
 
 
 class CorpusPlan:
@@ -71,12 +72,12 @@ class CorpusPlan:
     def synthesise_corpus(self, corpus: str) -> Job:
         settings = self.corpus(corpus)
         wanted = needs.for_synthesis(seconds=dict(settings)["seconds"] * len(self.recordings(corpus)))
-        return Job({"corpus": settings}, code_of(settings), needs=wanted)
+        return Job({"corpus": settings}, code_of(settings), FIRST, needs=wanted)
 
     def fetch_encoder(self, encoder: str) -> Job:
         own = self._encoders[encoder]
         local = signatures(map(str, sorted(Path(own.model).expanduser().glob("*"))))
-        return Job({"model": own.model, "revision": own.revision}, code_of("workflow.pins"), watched=local)
+        return Job({"model": own.model, "revision": own.revision}, code_of("workflow.pins"), FIRST, watched=local)
 
     def inspect_recordings(self, corpus: str, task: str, shard: str) -> Job:
         sources = {recording.id: recording.source for recording in self.shards(corpus)[task][shard]}
@@ -84,7 +85,7 @@ class CorpusPlan:
         return Job(
             {"sources": sources},
             code_of("audio.survey"),
-            {"audio": [paths.SYNTHETIC.format(corpus=corpus)] if synthetic else []},
+            {"audio": paths.SYNTHETIC.format(corpus=corpus)} if synthetic else FIRST,
             watched=None if synthetic else self._signatures(corpus, task, shard),
             needs=needs.for_audio(self._sizes(corpus, task, shard)),
         )

@@ -19,6 +19,10 @@ REFIT_SCRATCH = "work/studies/{study}/scratch/{model}"
 RESULTS = "results/{study}"
 MODEL = "results/{study}/models/{model}"
 
+# An input of the first jobs. Without its records Snakemake takes every result to be current, whatever has changed;
+# this file is then lost with them, and the new one makes every job run again.
+HISTORY = ".snakemake/history-begins"
+
 DEVELOPMENT = "/development"  # after a study's name: its sweep's development corpus
 
 

@@ -30,6 +30,7 @@ class Session:
         self._machine: machine.Machine | None = None  # known once a local run starts
         _name_python_plainly()
         if workflow.is_main_process:
+            _begin_history()
             Terminal(workflow.output_settings, on_nothing_to_do=self.finish).attach()
 
     def threads_of(self, planner: Planner) -> Callable[[Any], int]:
@@ -75,6 +76,12 @@ class Session:
         limits[resource] = min(present, limits.get(resource, present))  # only what is listed here is counted down
         self._workflow.register_resource(resource, limits[resource])
         return limits[resource]
+
+
+def _begin_history() -> None:
+    if not (marker := Path(paths.HISTORY)).exists():
+        marker.parent.mkdir(exist_ok=True)
+        marker.touch()
 
 
 def _name_python_plainly() -> None:

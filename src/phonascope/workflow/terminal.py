@@ -62,7 +62,7 @@ class Terminal(logging.Filter):
         elif event == LogEvent.JOB_FINISHED:
             self._running.pop(record.job_id, None)
         elif event == LogEvent.PROGRESS:
-            self._done, self._total = record.done, record.total
+            self._done = record.done
             self._show_progress()
         self._interrupted |= text.startswith("Terminating processes")
         return record.levelno >= logging.WARNING or text.startswith(WORTH_READING)
@@ -83,8 +83,9 @@ class Terminal(logging.Filter):
 
     def _explain(self, job: Any, ending: str) -> None:
         cause = cause_of(job.rule_name, job.log, ending)
-        if cause not in self._causes and not self._interrupted:
-            self._causes.add(cause)
+        gist = cause.splitlines()[-1]  # tracebacks of one fault differ above that
+        if gist not in self._causes and not self._interrupted:
+            self._causes.add(gist)
             _say(f"phonascope: {cause}\n(job: {job.rule_name}, log: {job.log[0]})")
 
     def _show_progress(self) -> None:

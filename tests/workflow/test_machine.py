@@ -1,0 +1,88 @@
+"""Sharing cores, memory and GPUs. The GPUs are fakes: names that a stand-in for nvidia-smi prints."""
+
+import json
+import os
+from itertools import combinations
+
+import pytest
+
+from phonascope.workflow import machine
+
+two_cores = pytest.mark.skipif(machine.cpu_count() < 2, reason="needs two cores")
+
+
+def fake_nvidia_smi(folder, script):
+    (folder / "nvidia-smi").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "nvidia-smi").chmod(0o755)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
+def encode(space, *options, wait=2, **how):
+    """The probe's notes from two jobs, each of which waits this long for the other."""
+    space.config["shard_size"] = 9
+    space.environment |= {"PROBE": "meet", "PROBE_SECONDS": str(wait)}
+    space.run(*options, "--until", "encode_recordings", **how)
+    notes = [json.loads(file.read_text()) for file in space.folder.glob("probe/*.json")]
+    assert len(notes) == 2
+    return notes
+
+
+def overlap(notes):
+    return any(one["start"] < other["end"] and other["start"] < one["end"] for one, other in combinations(notes, 2))
+
+
+@pytest.mark.parametrize(
+    ("visible", "script", "expected"),
+    [
+        (None, "echo GPU-a; echo GPU-b", ["GPU-a", "GPU-b"]),
+        (None, "echo no driver; exit 9", []),
+        ("2, 3", "echo GPU-a", ["2", "3"]),
+        ("1,-1,0", "echo GPU-a", ["1"]),
+        ("", "echo GPU-a", []),
+    ],
+)
+def test_finding_gpus(monkeypatch, tmp_path, visible, script, expected):
+    monkeypatch.setenv("PATH", fake_nvidia_smi(tmp_path, script))
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    if visible is not None:
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    assert machine.gpus() == expected
+
+
+@two_cores
+def test_two_gpus_are_both_used_and_chosen_before_torch_is_imported(probed, tmp_path):
+    del probed.environment["CUDA_VISIBLE_DEVICES"]
+    probed.environment["PATH"] = fake_nvidia_smi(tmp_path, "echo GPU-a; echo GPU-b")
+    notes = encode(probed, wait=60)
+    assert overlap(notes) and {note["gpu"] for note in notes} == {"GPU-a", "GPU-b"}
+    assert not any(note["torch"] for note in notes)
+
+
+@two_cores
+def test_jobs_take_turns_on_the_one_visible_gpu(probed):
+    probed.environment["CUDA_VISIBLE_DEVICES"] = "3"
+    notes = encode(probed, "--set-threads", "encode_recordings=1")
+    assert not overlap(notes) and {note["gpu"] for note in notes} == {"3"}
+
+
+@two_cores
+def test_without_a_gpu_encoders_run_side_by_side(probed):
+    notes = encode(probed, wait=60)
+    assert overlap(notes) and {note["threads"] for note in notes} == {1}
+
+
+@two_cores
+def test_with_memory_for_one_job_it_takes_the_idle_cores(probed):
+    notes = encode(probed, "--resources", "mem_mb=2000")
+    assert not overlap(notes) and {note["threads"] for note in notes} == {2}
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="cannot hide cores here")
+def test_sixteen_cores_are_capped_at_those_present(probed):
+    one_core = {min(os.sched_getaffinity(0))}
+    notes = encode(probed, "--cores", "16", preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+    assert not overlap(notes) and {note["threads"] for note in notes} == {1}
+
+
+def test_threads_leave_cores_for_every_gpu():
+    assert machine.Machine(cores=16, memory_mb=500_000, gpus=4).threads(most=8, peers=40, memory_mb=24_000) == 4
