@@ -39,13 +39,9 @@ features:
   frames_48k: {<<: *frames, rate: 48000, filters: 120, coefficients: 25}
 
   # The parts of `fusion`.
-  wav2vec2_base_moments:
-    type: encoder
-    model: facebook/wav2vec2-base-960h
-    layers: [0, 1, 2, 3, 4, 5, 6]
-    statistics: [mean, sd]
+  wav2vec2_base_early: {type: encoder, model: facebook/wav2vec2-base-960h, layers: [0, 1, 2, 3]}
   mfcc_moments: {type: mfcc, coefficients: 20, pooling: [mean, sd, skewness, kurtosis]}
-  wide_spectrum: {type: spectrum, rate: 44100, filters: 64, shift_ms: 10}
+  wide_spectrum: {type: spectrum, rate: 32000, filters: 64, shift_ms: 10}
   glottal_measures: {type: glottal_measures}
 
   clinical: {type: clinical} # f0, jitter, shimmer, HNR and CPPS from Praat; needs the `praat` extra
@@ -66,7 +62,7 @@ systems:
   gmm_22k: {features: [frames_22k], classifier: gmm}
   gmm_48k: {features: [frames_48k], classifier: gmm}
   fusion: # the recommended system
-    features: [wav2vec2_base_moments, mfcc_moments, glottal_measures]
+    features: [wav2vec2_base_early, mfcc_moments, glottal_measures]
     optional_features: [wide_spectrum]
     classifier: svm_fusion
 

@@ -41,7 +41,7 @@ def inspect(audio: Audio) -> Inspection:
     peak = float(max(samples.max(), -samples.min()))
     background = _band_levels(mean_density(frames[quietest], rate=rate) / peak**2)
     return Inspection(
-        content=_digest(samples + np.float32(0), rate=rate),  # the sum turns -0 into 0
+        content=content_digest(audio),
         likeness=_digest(_projection_signs(samples), rate=rate),
         duration=len(samples) / rate,
         sounding_duration=len(preprocessing.preprocess(samples, rate)) / preprocessing.rate,
@@ -51,6 +51,10 @@ def inspect(audio: Audio) -> Inspection:
         spectrum=_band_levels(density / peak**2),
         note=audio.note,
     )
+
+
+def content_digest(audio: Audio) -> str:
+    return _digest(audio.samples + np.float32(0), rate=audio.rate)  # the sum turns -0 into 0
 
 
 def _digest(values: np.ndarray, *, rate: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -60,6 +61,9 @@ class FineTunedEncoder(Classifier, Schedule):
     def class_scores(self, X: Sequence[np.ndarray]) -> np.ndarray:
         weights = {name: torch.from_numpy(np.require(array, requirements="W")) for name, array in self.weights_.items()}
         return logits(self.config_, weights, _signals(X))
+
+    def choices(self) -> list[dict[str, Any]]:
+        return [{"kept_epoch": self.best_epoch_, "epochs": self.history_}]
 
     def _validation_split(self, target: np.ndarray, speakers: np.ndarray) -> Split:
         for split in speaker_splits(target, speakers, count=round(1 / self.validation_share), seed=self.seed):

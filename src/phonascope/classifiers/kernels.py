@@ -1,6 +1,5 @@
 """Radial kernels on z-scored features."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -35,20 +34,16 @@ def mean_squared_distances(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return distances
 
 
-def radial_kernels(distances: Iterable[np.ndarray], shares: Sequence[float], gammas: Sequence[float]) -> np.ndarray:
-    """The weighted sum over views of exp(-gamma * distance), shape (gammas, rows, columns)."""
-    total = None
-    for distance, share in zip(distances, shares, strict=True):
-        kernels = np.multiply.outer(-np.asarray(gammas, distance.dtype), distance)
-        np.exp(np.maximum(kernels, -80, out=kernels), out=kernels)  # denormal numbers are slow
-        kernels *= share
-        total = kernels if total is None else np.add(total, kernels, out=total)
-    assert total is not None
-    return total
+def radial_kernels(distances: Iterable[np.ndarray], gammas: Sequence[float]) -> np.ndarray:
+    """The mean over views of exp(-gamma * distance), shape (gammas, rows, columns)."""
+    each_view = (_exponentials(distance, gammas) for distance in distances)
+    total, count = next(each_view), 1
+    for kernels in each_view:
+        total += kernels
+        count += 1
+    return total / count if count > 1 else total
 
 
-def view_shares(names: Sequence[str]) -> list[float]:
-    """Each feature counts equally, however many layers it has."""
-    features = [name.partition("/")[0] for name in names]
-    layers = Counter(features)
-    return [1 / (layers[feature] * len(layers)) for feature in features]
+def _exponentials(distance: np.ndarray, gammas: Sequence[float]) -> np.ndarray:
+    exponents = np.multiply.outer(-np.asarray(gammas, distance.dtype), distance)
+    return np.exp(np.maximum(exponents, -80, out=exponents), out=exponents)  # denormal numbers are slow

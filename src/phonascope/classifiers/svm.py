@@ -118,7 +118,7 @@ class SearchedSVM(Classifier):
         view_sets = self._view_sets(train)
         decisions = np.empty((len(view_sets), len(costs), len(self.gammas), len(test), len(signs)))
         for index, names in enumerate(view_sets):
-            each_gamma = kernels.radial_kernels(map(distances, names), kernels.view_shares(names), self.gammas)
+            each_gamma = kernels.radial_kernels(map(distances, names), self.gammas)
             for step, kernel in enumerate(each_gamma):
                 duals, intercepts = solver.solve(kernel[:size], signs, weights, costs)
                 decisions[index, :, step] = (duals @ kernel[size:].T + intercepts[..., None]).swapaxes(1, 2)
@@ -129,7 +129,7 @@ class SearchedSVM(Classifier):
 
     def _kernel(self, rows: list[np.ndarray], columns: list[np.ndarray]) -> np.ndarray:
         distances = map(kernels.mean_squared_distances, rows, columns)
-        return kernels.radial_kernels(distances, kernels.view_shares(self.views_), [self.gamma_])[0]
+        return kernels.radial_kernels(distances, [self.gamma_])[0]
 
     def _refit(self, views: Views, target: np.ndarray, parts: list[np.ndarray]) -> None:
         self.scaling_ = {name: kernels.scaling(views.matrix(name)) for name in self.views_}

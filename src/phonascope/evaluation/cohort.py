@@ -67,7 +67,7 @@ def _repeats(training: Sequence[Entry], test: Sequence[Entry], heard: Heard) -> 
     copies = defaultdict(list)
     for entry in (*training, *test):
         copies[heard[entry.recording]["likeness"]].append(entry)
-    reasons = {}
+    reasons: dict[str, str] = {}
     for first, *others in copies.values():
         differ = [
             name for name in ("speaker", "label") if any(getattr(e, name) != getattr(first, name) for e in others)

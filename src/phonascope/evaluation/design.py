@@ -114,4 +114,4 @@ class Study(Selection):
     def inherited(self, selection: Selection) -> Selection:
         """The test or development corpus, with the study's classes unless it names its own."""
         own = {name: getattr(selection, name) for name in Selection.model_fields}
-        return Selection(**own | {"classes": selection.classes or self.classes})
+        return Selection.model_validate(own | {"classes": selection.classes or self.classes})

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -40,7 +41,11 @@ def of_task(recordings: Sequence[Recording], selection: Selection) -> list[Recor
     wanted = {task for task in tasks if fold(task) == fold(selection.task)}
     if not wanted:
         raise PhonascopeError(f"the corpus has no task {selection.task!r}; {nearest(selection.task, tasks)}")
-    return [recording for recording in recordings if recording.task in wanted]
+    return [
+        own if own.task else replace(own, problem=own.problem or "no task: the study needs it")
+        for own in recordings
+        if own.task in wanted or not own.task
+    ]
 
 
 def screen(recordings: Sequence[Recording], selection: Selection, study: Study, folds: Folds | None) -> list[Entry]:
@@ -114,7 +119,7 @@ def require_speakers(entries: Sequence[Entry], classes: Sequence[str], folds: Fo
     """Every fold must test each class, and leave two of its speakers for the search on the training side."""
     if len(classes) < 2:
         raise PhonascopeError(f"there is only the class {some(map(repr, classes))}. A study needs two or more")
-    least = 2 if folds is None else 4 if folds.count == 2 else folds.count
+    least = 2 if folds is None or folds.column or folds.file else 4 if folds.count == 2 else folds.count
     speakers: dict[str, dict[str, set[str]]] = defaultdict(lambda: {name: set() for name in classes})
     for entry in usable(entries):
         speakers[entry.group][entry.label].add(entry.speaker)
@@ -181,7 +186,7 @@ def _filtered(recording: Recording, cohort: Cohort) -> str | None:
         return f"earlier surgery or therapy: {recording.treated}"
     for column, kept in cohort.where.items():
         if (found := value(recording, fold(column))) and fold(found) not in map(fold, kept):
-            return f"other {column}: {found}"
+            return f"other {fold(column)}: {found}"
     return None
 
 

@@ -34,7 +34,7 @@ def sweep_filters(
 ) -> None:
     """Cross-validate every setting with this many filters. They share the mel spectra, and are held one at a time."""
     members = read_members(cohort, folds, group=WHOLE_GROUP, classes=classes)
-    feature = Mfcc.model_construct(**dict(*system.features.values()) | {"filters": filters})
+    feature = Mfcc.model_validate(dict(*system.features.values()) | {"filters": filters, "coefficients": 1})
     inspected = {row["content"]: row for row in readable(inspections)}
     sounds = (reread(inspected[content]) for content in members.contents)
     spectra = [feature.log_mel(feature.preprocess(audio.samples, audio.rate)) for audio in sounds]

@@ -33,7 +33,7 @@ def train_folds(
     sensitivity: float | None,
     seed: int,
 ) -> None:
-    """Write predictions, candidates, inner scores and notes into `folder`. Without controls there is no `sensitivity`."""
+    """Write predictions, candidates, inner scores and notes into `folder`. `sensitivity` needs a control class."""
     X, target = members.inputs(system, files), members.target
     predictions, inner, candidates, details = [], [], [], []
     for repeat, fold in counted(folds, total=len(folds), what="folds"):

@@ -8,7 +8,7 @@ from typing import Any
 from safetensors.numpy import load_file, save
 
 from phonascope.audio.decode import Audio
-from phonascope.audio.inspection import inspect
+from phonascope.audio.inspection import content_digest
 from phonascope.audio.quality import read_checked
 from phonascope.corpora.base import Source
 from phonascope.errors import PhonascopeError
@@ -29,9 +29,9 @@ def readable(inspections: Iterable[str]) -> list[dict[str, Any]]:
 
 
 def reread(row: dict[str, Any]) -> Audio:
-    """Decode an inspected recording again. The workflow stores no copy of anyone's voice."""
+    """Decode an inspected recording again. It takes a few milliseconds, so no preprocessed copy is stored."""
     audio = read_checked(Source(*(row[name] for name in Source._fields)))
-    if inspect(audio).content != row["content"]:
+    if content_digest(audio) != row["content"]:
         raise PhonascopeError(f"{row['path']} changed while the workflow was running; run it again")
     return audio
 

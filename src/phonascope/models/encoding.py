@@ -50,7 +50,7 @@ def decoded(value: Any, arrays: Mapping[str, np.ndarray], plugin_modules: Sequen
         case {"mapping": items}:
             return {key: decoded(own, arrays, plugin_modules) for key, own in items.items()}
         case {"estimator": name, "state": state}:
-            estimator = object.__new__(_estimator_class(name, plugin_modules))
+            estimator: object = object.__new__(_estimator_class(name, plugin_modules))
             vars(estimator).update(decoded(state, arrays, plugin_modules))
             return estimator
         case list():

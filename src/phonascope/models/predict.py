@@ -1,7 +1,8 @@
 """Apply a trained model to new recordings, through the code that trained it."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, tee
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from phonascope.evaluation.answers import answers
 from phonascope.features.columns import compute, stacked
 from phonascope.models.model import Model, load_model
 
-BATCH = 64
+BATCH = 16
 OK = "ok"
 SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
@@ -92,11 +93,24 @@ def _as_in_training(model: Model, audio: Audio) -> Audio:
 
 def _answers(model: Model, sounds: Iterator[Audio]) -> Iterator[dict[str, Any]]:
     features = model.system.features
-    streams = [
-        compute(feature, own) for feature, own in zip(features.values(), tee(sounds, len(features)), strict=True)
-    ]
-    each_recording = zip(*streams, strict=True)
+    each_recording = zip(*map(compute, features.values(), _copies(sounds, len(features))), strict=True)
     while batch := list(islice(each_recording, BATCH)):
         X = model.system.inputs(dict(zip(features, map(stacked, zip(*batch, strict=True)), strict=True)))
         found = answers(model.classifier, X, model.card.classes, model.card.threshold)
         yield from (dict(zip(found, values, strict=True)) for values in zip(*found.values(), strict=True))
+
+
+def _copies(sounds: Iterator[Audio], count: int) -> list[Iterator[Audio]]:
+    """Like `itertools.tee`, which would keep dozens of recordings in memory after their last use."""
+    queues: list[deque[Audio]] = [deque() for _ in range(count)]
+
+    def copy(own: deque[Audio]) -> Iterator[Audio]:
+        while True:
+            if not own:
+                if (sound := next(sounds, None)) is None:
+                    return
+                for queue in queues:
+                    queue.append(sound)
+            yield own.popleft()
+
+    return [copy(queue) for queue in queues]

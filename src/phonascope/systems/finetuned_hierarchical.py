@@ -1,10 +1,12 @@
 """Two fine-tuned encoders: one detects disorder, and one tells disorders apart."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
 from phonascope.encoders.reference import UsesEncoder
+from phonascope.features.base import Feature
 from phonascope.systems.base import FitContext, Recipe
 
 if TYPE_CHECKING:
@@ -37,6 +39,9 @@ class FinetunedHierarchical(Recipe, UsesEncoder):
         from phonascope.classifiers.finetuned import FineTunedEncoder
 
         return FineTunedEncoder(**self.model_dump(exclude={"type"}), seed=context.seed, scratch=context.scratch)
+
+    def objection(self, features: Sequence[Feature]) -> str | None:
+        return None if features[0].type == "waveform" else "fine-tuning takes a feature of the type `waveform`"
 
     def describe(self) -> str:
         trained = "convolutions frozen" if self.freeze_convolutions else "all parameters trained"

@@ -1,4 +1,4 @@
-"""An SVM on the average of one kernel for each feature, so that no single layer has to be chosen."""
+"""An SVM on the average of one kernel for each layer and feature, so that none has to be chosen."""
 
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,6 @@
 """A system is features plus a classifier."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,7 +23,7 @@ class System:
 
     def inputs(self, columns: Mapping[str, Mapping[str, np.ndarray]]) -> Any:
         """The estimator's `X`, from each feature's columns: an array of frames for each recording, or `Views`."""
-        matrices = {}
+        matrices: dict[str, np.ndarray] = {}
         for name, feature in self.features.items():
             own = {column: values for column, values in columns[name].items() if column not in feature.diagnostics}
             if feature.gives_frames:
@@ -33,7 +33,7 @@ class System:
                 matrices[f"{name}/numbers"] = np.column_stack(numbers)
         return Views(matrices)
 
-    def fit(self, X: Any, target: np.ndarray, speakers: Sequence[int], *, seed: int, scratch: Path) -> "Classifier":
+    def fit(self, X: Any, target: np.ndarray, speakers: np.ndarray, *, seed: int, scratch: Path) -> "Classifier":
         """`target` counts classes from the control class at 0."""
         from phonascope.classifiers.hierarchy import Hierarchy
 

@@ -1,0 +1,25 @@
+"""Time phonascope beside the plain script, and print the table of docs/speed.md. Run it on an idle machine."""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+
+TOPICS = ("studies", "encoder", "glottal", "commands", "scale")
+SYNTHETIC = ("scale",)
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("topics", nargs="*", default=TOPICS, help=f"any of {', '.join(TOPICS)}")
+parser.add_argument("--corpora", type=Path, default=os.environ.get("PHONASCOPE_CORPORA", "../shared/corpora"))
+arguments = parser.parse_args()
+
+print("| Work | Seconds | Baseline | Ratio | Note |\n|---|--:|--:|--:|---|")
+for topic in arguments.topics:
+    if topic not in SYNTHETIC and not arguments.corpora.is_dir():
+        print(f"{topic} was not measured: there are no real recordings in {arguments.corpora}", file=sys.stderr)
+        continue
+    for found in importlib.import_module(topic).measure(arguments.corpora.resolve()):
+        ours, baseline = found["seconds"], found["baseline_seconds"]
+        beside = f"{baseline:.1f} | {baseline / ours:.2f}" if baseline else " | "
+        print(f"| {found['work']} | {ours:.{2 if ours < 10 else 1}f} | {beside} | {found['note']} |", flush=True)

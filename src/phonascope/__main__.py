@@ -1,0 +1,7 @@
+"""`python -m phonascope`."""
+
+import sys
+
+from phonascope.cli import main
+
+sys.exit(main())
