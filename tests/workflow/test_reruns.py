@@ -6,7 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 import soundfile
-from workspace import SVM, copy_checkout
+from workspace import SVM, TOLERANCE, copy_checkout
 
 EXTRACTING = {"inspect_recordings", "extract_features", "encode_recordings"}
 
@@ -104,6 +104,15 @@ def test_a_change_is_not_missed_when_snakemakes_records_are_lost(space):
     outcome = space.run()
     assert outcome.computed("tiny") == outcome.computed("mfcc") == 0
     assert set(space.predictions().query("recording == @row['path']")["label"]) == {"healthy"}
+
+
+def test_removed_results_and_work_are_made_again(space):
+    before = space.predictions()
+    (space.results / "predictions.parquet").unlink()
+    assert space.run().rules == {"summarise_study"}
+    shutil.rmtree(space.folder / "work")
+    assert space.run().computed("tiny") == len(space.rows)
+    pd.testing.assert_frame_equal(space.predictions(), before, atol=TOLERANCE)
 
 
 def test_what_a_study_no_longer_has_leaves_its_results(space):

@@ -17,7 +17,7 @@ from phonascope.workflow.job import Job, code_of
 from phonascope.workflow.shards import deal, signatures
 
 NO_TASK = "all"
-FIRST = {"history": paths.HISTORY}  # the inputs of a job that follows no other
+FIRST = {"stamps": paths.STAMPS}  # the inputs of a job that follows no other
 
 
 class CorpusPlan:

@@ -17,11 +17,12 @@ FOLDS = "work/studies/{study}/folds/{system}/{group}/{first}-{last}"
 FOLD_FILES = ("predictions.parquet", "candidates.parquet", "inner_scores.parquet", "fits.json")
 REFIT_SCRATCH = "work/studies/{study}/scratch/{model}"
 RESULTS = "results/{study}"
+RESULT_FILES = ("report.html", "metrics.csv", "predictions.parquet", "candidates.parquet", "study.json", "excluded.csv")
 MODEL = "results/{study}/models/{model}"
 
-# An input of the first jobs. Without its records Snakemake takes every result to be current, whatever has changed;
-# this file is then lost with them, and the new one makes every job run again.
-HISTORY = ".snakemake/history-begins"
+# Inputs of the first jobs. When either folder is removed, Snakemake takes every result to be current, whatever has
+# changed. Its stamp goes with it, and the new stamp makes every job run again.
+STAMPS = [".snakemake/begun", "work/begun"]
 
 DEVELOPMENT = "/development"  # after a study's name: its sweep's development corpus
 

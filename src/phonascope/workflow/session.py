@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ class Session:
         self._machine: machine.Machine | None = None  # known once a local run starts
         _name_python_plainly()
         if workflow.is_main_process:
-            _begin_history()
+            _stamp_new_folders()
             Terminal(workflow.output_settings, on_nothing_to_do=self.finish).attach()
 
     def threads_of(self, planner: Planner) -> Callable[[Any], int]:
@@ -78,10 +79,11 @@ class Session:
         return limits[resource]
 
 
-def _begin_history() -> None:
-    if not (marker := Path(paths.HISTORY)).exists():
-        marker.parent.mkdir(exist_ok=True)
-        marker.touch()
+def _stamp_new_folders() -> None:
+    for stamp in map(Path, paths.STAMPS):
+        if not stamp.exists():
+            stamp.parent.mkdir(exist_ok=True)
+            stamp.write_text(time.asctime())  # Snakemake forgives a newer input with the same content
 
 
 def _name_python_plainly() -> None:

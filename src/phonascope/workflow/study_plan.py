@@ -61,7 +61,7 @@ class StudyPlan:
         """Everything that the studies under `run` make."""
         files = []
         for name, study in self.config.studies.items():
-            files += [f"{paths.RESULTS.format(study=name)}/report.html"]
+            files += [f"{paths.RESULTS.format(study=name)}/{file}" for file in paths.RESULT_FILES]
             files += [paths.MODEL.format(study=name, model=model) for model in self._models(name)]
             files += [f"{paths.RESULTS.format(study=name)}/measures.csv"] if study.measures else []
         return files
