@@ -50,11 +50,9 @@ def _shipped(base: type[Kind], name: str) -> list[type[Kind]]:
 
 
 def _defined_in(module: ModuleType, base: type[Kind]) -> list[type[Kind]]:
-    return [
-        member
-        for _, member in inspect.getmembers(module, inspect.isclass)
-        if member.__module__ == module.__name__ and base in member.__mro__ and not inspect.isabstract(member)
-    ]
+    classes: list[Any] = [member for _, member in inspect.getmembers(module, inspect.isclass)]
+    own = [member for member in classes if member.__module__ == module.__name__ and base in member.__mro__]
+    return [member for member in own if not inspect.isabstract(member)]
 
 
 @cache
