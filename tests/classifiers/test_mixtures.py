@@ -28,10 +28,20 @@ def test_likelihoods_equal_scikit_learns_from_the_same_start(seed, dtype, tolera
     theirs = GaussianMixture(4, covariance_type="diag", reg_covar=0, **given).fit(frames)
 
     expanded = with_squares(frames.astype(dtype))
-    ours, converged = refine(start, expanded, floor=np.zeros(5), tolerance=1e-3, max_steps=100)
+    ours, converged = refine(start, expanded, floor=np.zeros(5), tolerance=1e-3, max_steps=100, parts=1)
 
     assert converged
     np.testing.assert_allclose(log_likelihoods(ours, expanded), theirs.score_samples(frames), atol=tolerance)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_incremental_em_ends_at_a_fixed_point_of_scikit_learns(seed):
+    frames = clustered(seed, 9000)
+    start = Mixture(np.full(4, 0.25), frames[:4], np.ones((4, 5)))
+    ours, _ = refine(start, with_squares(frames), floor=np.zeros(5), tolerance=1e-7, max_steps=2000)
+    given = {"weights_init": ours.weights, "means_init": ours.means, "precisions_init": 1 / ours.variances}
+    theirs = GaussianMixture(4, covariance_type="diag", reg_covar=0, **given).fit(frames)
+    assert log_likelihoods(ours, with_squares(frames)).mean() == pytest.approx(theirs.score(frames), abs=1e-6)
 
 
 def test_the_score_is_the_mean_log_likelihood_ratio_for_the_second_class():

@@ -66,6 +66,7 @@ def test_an_empty_heading_changes_nothing_and_null_clears_a_key():
         ({"systems": {"x": {"features": ["mfcc"], "classifier": "gmm"}}}, "systems.x.features: .* frames"),
         ({"systems": {"x": {"features": ["frames_8k"], "classifier": "svm_ovo"}}}, "pooled features"),
         ({"systems": {"wav2vec2_large_finetuned": {"features": ["frames_8k"]}}}, "waveform"),
+        ({"systems": {"age_only": {"features": "mfcc", "classifier": "svm_ovo"}}}, "are the baselines'"),
         ({"systems": {"mfcc_ovo": {"classifier": {"cost": [1]}}}}, "mfcc_ovo.classifier.cost: .* 'costs'"),
     ],
 )

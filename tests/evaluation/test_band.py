@@ -8,9 +8,10 @@ from phonascope.tables import read_json, write_table
 FULL, CD, PHONE, UPSAMPLED = (50000, 25000), (44100, 22050), (8000, 4000), (48000, 7800)
 
 
-def checked(folder, healthy, disordered, rates, optional=()):
+def checked(folder, healthy, disordered, rates, optional=(), external=()):
     rows = [
         {"recording": f"{label}{index}", "label": label, "source_rate": rate, "bandwidth": float(band)}
+        | {"external": index in external}
         for label, own in (("healthy", healthy), ("ill", disordered))
         for index, (rate, band) in enumerate(own)
     ]
@@ -47,6 +48,12 @@ def test_a_band_that_all_classes_hold_alike_is_accepted(tmp_path, healthy, disor
 def test_a_missing_or_confounded_band_is_refused(tmp_path, healthy, disordered, rate, message):
     with pytest.raises(PhonascopeError, match=message):
         checked(tmp_path, healthy, disordered, {"f": rate})
+
+
+def test_a_test_corpus_of_another_band_is_refused(tmp_path):
+    both = [PHONE] * 2 + [FULL] * 20
+    with pytest.raises(PhonascopeError, match="100% of the test corpus and 0% of the others end at 4 kHz"):
+        checked(tmp_path, both, both, {"f": 16000}, external=[0, 1])
 
 
 def test_a_narrow_corpus_is_upsampled_with_a_note_and_goes_without_optional_features(tmp_path):

@@ -108,6 +108,7 @@ def describe(cohort, scores, classes):
         "format": "sheet",
         "task": None,
         "synthetic": False,
+        "pauses": True,
         "classes": classes,
         "control": classes[0],
         "split_by": "sex" if cohort.group.nunique() > 1 else None,

@@ -5,7 +5,6 @@ from metrics.made_up import make_cohort, make_results, voices
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
-from phonascope.errors import PhonascopeError
 from phonascope.metrics.logistic import fit_logistic
 from phonascope.metrics.summary import summarise
 
@@ -131,11 +130,6 @@ def test_a_folds_baselines_do_not_depend_on_its_labels(tmp_path):
     moved = cohort.recording.isin(before.recording) & (cohort.index > 5)
     cohort.loc[moved, "label"] = np.roll(cohort.label[moved], 1)
     pd.testing.assert_frame_equal(first_fold(tmp_path / "after"), before)
-
-
-def test_a_system_may_not_have_a_baselines_name(tmp_path):
-    with pytest.raises(PhonascopeError, match="'age_only'"):
-        summarised(tmp_path, make_cohort(20), {"age_only": np.zeros(20)})
 
 
 def test_missing_ages_are_not_counted_as_a_gain_over_age(tmp_path):

@@ -67,5 +67,6 @@ def test_every_bad_row_is_excluded_with_its_own_cause(tmp_path, snakemake, clean
         row["path"]: start for start, row in bad.items()
     }
     assert set(pd.read_parquet(tmp_path / "results/clinic/predictions.parquet").recording) == set(clean.path)
-    assert "1 truncated" in output
+    assert "truncated (1)" in output
+    assert ("no pause" in output) == clean.path.iloc[0].endswith(".flac")  # the real vowels are trimmed
     assert before == [hashlib.sha256(Path(path).read_bytes()).digest() for path in clean.path]

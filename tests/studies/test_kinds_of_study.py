@@ -55,6 +55,7 @@ def test_a_split_three_class_study_with_an_encoder(tmp_path, snakemake):
         "wav2vec2_base_hier-female",
         "wav2vec2_base_hier-male",
     ]
+    assert "no pause" not in output
     assert str(tmp_path) not in (results / "report.html").read_text()
     assert "Nothing to be done" in snakemake(tmp_path, config)
 

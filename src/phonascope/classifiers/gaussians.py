@@ -7,7 +7,7 @@ import numpy as np
 
 BLOCK = 1024
 ROUGH_FRAMES_PER_COMPONENT = 400
-KMEANS_STEPS = 8
+KMEANS_STEPS = 4
 
 
 class Mixture(NamedTuple):
@@ -30,17 +30,26 @@ def log_likelihoods(mixture: Mixture, expanded: np.ndarray) -> np.ndarray:
 
 
 def refine(
-    mixture: Mixture, expanded: np.ndarray, *, floor: np.ndarray, tolerance: float, max_steps: int
+    mixture: Mixture, expanded: np.ndarray, *, floor: np.ndarray, tolerance: float, max_steps: int, parts: int = 8
 ) -> tuple[Mixture, bool]:
-    """EM from `mixture`, until the mean log-likelihood gains under `tolerance`. Also tells whether it got there."""
-    previous = -np.inf
-    for _ in range(max_steps):
-        counts, sums, total = np.zeros(len(mixture.weights)), np.zeros((len(mixture.weights), expanded.shape[1])), 0.0
-        for block, responsibilities, likelihood in _expectations(mixture, expanded):
-            counts += responsibilities.sum(axis=1)
-            sums += responsibilities @ block
-            total += float(likelihood.sum(dtype=float))
-        mixture = _maximised(counts, sums, floor)
+    """EM from `mixture`, until a pass gains under `tolerance` in mean log-likelihood. Also tells whether it did.
+
+    From the second pass on, the mixture is updated after each of the `parts` of the frames (incremental EM), which
+    needs fewer passes. One part is the classic algorithm.
+    """
+    pieces, previous = np.array_split(expanded, min(parts, -(-len(expanded) // BLOCK))), -np.inf
+    counts = np.zeros((len(pieces), len(mixture.weights)))
+    sums = np.zeros((*counts.shape, expanded.shape[1]))
+    for step in range(max_steps):
+        total = 0.0
+        for index, piece in enumerate(pieces):
+            counts[index], sums[index] = 0, 0
+            for block, responsibilities, likelihood in _expectations(mixture, piece):
+                counts[index] += responsibilities.sum(axis=1)
+                sums[index] += responsibilities @ block
+                total += float(likelihood.sum(dtype=float))
+            if step or index == len(pieces) - 1:
+                mixture = _maximised(counts.sum(axis=0), sums.sum(axis=0), floor)
         if abs(total / len(expanded) - previous) < tolerance:
             return mixture, True
         previous = total / len(expanded)
@@ -66,7 +75,7 @@ def rough_start(expanded: np.ndarray, *, components: int, floor: np.ndarray, see
         members = np.eye(components, dtype=sample.dtype)[distances(centres).argmin(axis=0)].T
         mixture = _maximised(members.sum(axis=1, dtype=float), (members @ sample).astype(float), floor)
         centres = mixture.means.astype(sample.dtype)
-    return refine(mixture, sample, floor=floor, tolerance=5e-3, max_steps=50)[0]
+    return refine(mixture, sample, floor=floor, tolerance=3e-2, max_steps=50, parts=3)[0]
 
 
 def _expectations(mixture: Mixture, expanded: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:

@@ -128,7 +128,9 @@ class SearchedSVM(Classifier):
         return [kernels.z_scores(views.matrix(name), self.scaling_[name]) for name in self.views_]
 
     def _kernel(self, rows: list[np.ndarray], columns: list[np.ndarray]) -> np.ndarray:
-        distances = map(kernels.mean_squared_distances, rows, columns)
+        # In float64, so that a recording's score does not depend on how many are scored with it.
+        pairs = zip(rows, columns, strict=True)
+        distances = (kernels.mean_squared_distances(own.astype(float), other.astype(float)) for own, other in pairs)
         return kernels.radial_kernels(distances, [self.gamma_])[0]
 
     def _refit(self, views: Views, target: np.ndarray, parts: list[np.ndarray]) -> None:

@@ -57,6 +57,8 @@ class Config:
 
     def system(self, name: str, asked_by: str = "") -> System:
         entry, path = self.system_entry(name, asked_by), f"systems.{name}"
+        if name.endswith("_only"):
+            raise _mistake(path, "names that end in `_only` are the baselines'; choose another")
         recipe = _typed(Recipe, entry.classifier, "type", f"{path}.classifier")
         features = {own: self.feature(own, f"{path}.features") for own in (*entry.features, *entry.optional_features)}
         frames = [feature.gives_frames for feature in features.values()]

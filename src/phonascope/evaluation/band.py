@@ -14,12 +14,14 @@ UPSAMPLED_UP_TO = 16000  # systems up to this rate accept a uniformly narrow cor
 
 def check_band(cohort: str, output: Path, *, system: str, rates: Mapping[str, int], optional: Sequence[str]) -> None:
     """Write which of the features (name: rate) the system can use, the band that they hear, and notes on that."""
-    table = read_tables([cohort], ["recording", "label", "source_rate", "bandwidth"]).to_pydict()
-    recordings, labels, source_rate, bandwidth = map(np.array, table.values())
+    table = read_tables([cohort], ["recording", "label", "external", "source_rate", "bandwidth"]).to_pydict()
+    recordings, labels, external, source_rate, bandwidth = map(np.array, table.values())
+    classes = {f"the class {name!r}": labels == name for name in sorted(set(table["label"]))}
+    corpora = {"the test corpus": external, "the training corpus": ~external} if external.any() else {}
     features, notes = [], []
     for feature, rate in rates.items():
         band = usable_band(source_rate, bandwidth, rate=rate)
-        if not (refusal := _lacking(recordings, band, rate) or _confounded(labels, band)):
+        if not (refusal := _lacking(recordings, band, rate) or _uneven(corpora | classes, band)):
             features.append(feature)
         elif feature in optional:
             notes.append(f"{system} goes without {feature}, which needs the band up to {rate / 2000:g} kHz.")
@@ -47,20 +49,19 @@ def _lacking(recordings: np.ndarray, band: np.ndarray, rate: int) -> str | None:
     )
 
 
-def _confounded(labels: np.ndarray, band: np.ndarray) -> str | None:
-    """Refuse where narrow recordings are commoner in one class, by a fifth of it or by more than chance would give."""
+def _uneven(parts: Mapping[str, np.ndarray], band: np.ndarray) -> str | None:
+    """Refuse where narrow recordings are commoner in one part, by a fifth of it or by more than chance would give."""
     for edge in np.unique(band)[:-1]:
         narrow = band <= edge
         if band[~narrow].mean() < 1.05 * band[narrow].mean():  # one filter, measured twice
             continue
-        for name in np.unique(labels):
-            own = labels == name
+        for name, own in parts.items():
             inside, outside = narrow[own].mean(), narrow[~own].mean()
             chance = np.sqrt(narrow.var() * (1 / own.sum() + 1 / (~own).sum()))
             if inside - outside > min(0.2, 3 * chance):
                 return (
-                    f"{inside:.0%} of the class {str(name)!r} and {outside:.0%} of the others end at {edge / 1000:g} "
-                    "kHz or below, so it could tell the classes apart by their source rate. Use recordings of one "
+                    f"{inside:.0%} of {name} and {outside:.0%} of the others end at {edge / 1000:g} "
+                    "kHz or below, so its answers would depend on the source rate. Use recordings of one "
                     f"rate, or features with a `rate` of at most {2 * band.min():.0f}"
                 )
     return None

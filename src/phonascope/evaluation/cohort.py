@@ -37,9 +37,11 @@ def write_cohort(folder: Path, roster: Roster, *, inspections: Sequence[str], te
     require_speakers(training, roster.classes, roster.folds)
 
     used = sorted(usable([*training, *test]), key=lambda entry: entry.recording)
-    write_table(folder / "folds.parquet", _folds(used, roster))
+    external = {entry.recording for entry in test}
+    write_table(folder / "folds.parquet", _folds(used, roster, external))
     columns = {name: pa.array([getattr(entry, name) for entry in used], pa.string()) for name in TEXT}
     columns["age"] = pa.array([entry.age for entry in used], pa.float64())
+    columns["external"] = pa.array([entry.recording in external for entry in used])
     for index, name in enumerate(roster.baselines):
         columns[f"column:{name}"] = pa.array([entry.baselines[index] for entry in used], pa.string())
     position = {recording: row for row, recording in enumerate(heard)}
@@ -107,8 +109,7 @@ def matched_pairs(entries: Sequence[Entry], *, control: str | None, years: float
     return paired
 
 
-def _folds(used: Sequence[Entry], roster: Roster) -> pa.Table:
-    external = {entry.recording for entry in roster.test_entries}
+def _folds(used: Sequence[Entry], roster: Roster, external: set[str]) -> pa.Table:
     rows = []
     for group in roster.groups:
         members = [entry for entry in used if entry.group == group]

@@ -7,12 +7,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from phonascope.evaluation.non_nested import select_on_outer_folds
 from phonascope.fingerprints import digest
 from phonascope.spreadsheets import write_csv
 from phonascope.systems.system import System
 from phonascope.tables import read_json, read_tables, write_json, write_table
 from phonascope.versions import versions
+
+PAUSE_DB = 15
+NO_PAUSES = "Most of these recordings have no pause, so background_only hears the voice as well as the room."
 
 
 def collect(
@@ -45,12 +50,15 @@ def collect(
     cohort = read_tables([folder / "cohort.parquet"], ["recording", "speaker", "label", "content", "note"]).to_pydict()
     notes = [note for path in bands for note in read_json(path)["notes"]]
     notes += [f"{count} recordings: {note}" for note, count in Counter(filter(None, cohort.pop("note"))).items()]
+    pauses = _have_pauses(folder / "cohort.parquet")
+    notes += [] if pauses else [NO_PAUSES]
     warned = Counter((fit["system"], fit["group"], note) for fit in fits for note in fit["notes"])
     notes += [f"{system} ({group}), in {count} folds: {note}" for (system, group, note), count in warned.items()]
     found = {
         "systems": {system.name: _described(system) for system in systems},
         "notes": list(dict.fromkeys([*record["notes"], *notes])),
         "config": {**record["config"], "systems": {system.name: _settings(system) for system in systems}},
+        "pauses": pauses,
         "versions": versions(),
         "revisions": {_without_folders(pin["model"]): pin["revision"] for pin in map(read_json, encoders)},
         "data_fingerprint": digest(cohort),
@@ -64,6 +72,13 @@ def remove_other_models(folder: Path, kept: Sequence[str]) -> None:
         card, name = json.loads(description.read_bytes()), description.parent.name
         if name not in kept and name == card["name"]:
             shutil.rmtree(description.parent)
+
+
+def _have_pauses(cohort: Path) -> bool:
+    """Whether a typical recording's quietest frames are quiet enough to be the room and not the voice."""
+    table = read_tables([cohort], ["spectrum", "background"])
+    whole, quietest = (np.nansum(10 ** (np.stack(column.to_numpy()) / 10), axis=1) for column in table.columns)
+    return bool(np.median(10 * np.log10(whole / quietest)) > PAUSE_DB)
 
 
 def _described(system: System) -> dict[str, Any]:

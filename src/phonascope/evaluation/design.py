@@ -30,7 +30,7 @@ class Cohort(Settings):
         ages = [f"{word} {age:g}" for word, age in (("from", self.min_age), ("to", self.max_age)) if age is not None]
         parts = [
             f"ages {' '.join(ages)}" if ages else "",
-            "no earlier voice surgery or therapy" if self.untreated else "",
+            "no earlier voice surgery or therapy on record" if self.untreated else "",
             *(f"{column} {' or '.join(values)}" for column, values in self.where.items()),
             f"at least {self.min_duration:g} s of sound",
             f"pairs matched on sex and on age within {self.matched_years:g} years" if self.matched else "",

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from phonascope.errors import PhonascopeError
 from phonascope.metrics.logistic import bent, categories, fit_logistic, linear, log_odds
-from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, DATE_ONLY
+from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, BACKGROUND_ONLY, DATE_ONLY
 from phonascope.metrics.results import Answers, Results
 
 MOST_CODES = 12  # a numeric column with no more values than this holds codes, such as a site's number
@@ -47,11 +46,9 @@ def cues(results: Results) -> dict[str, Cue]:
         "duration_only": Cue(cohort.duration.to_numpy(float), bent),
     }
     if background.size:
-        found["background_only"] = Cue(background, linear)
+        found[BACKGROUND_ONLY] = Cue(background, linear)
     for name in results.study["baselines"]:
         found.setdefault(f"{name}_only", column_cue(cohort[f"column:{name}"]))
-    if taken := sorted(found.keys() & results.study["systems"].keys()):
-        raise PhonascopeError(f"the system {taken[0]!r} has the name of a baseline; rename it")
     return found
 
 

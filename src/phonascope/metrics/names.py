@@ -3,6 +3,7 @@
 DISORDERED = "disordered"  # detection's second class
 AVERAGE = "average over groups"
 AGE_ONLY, AGE_SEX_ONLY, DATE_ONLY = "age_only", "age_sex_only", "date_only"
+BACKGROUND_ONLY = "background_only"
 
 
 def main_measure(classes: list[str], control: str | None) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, AVERAGE, DATE_ONLY
+from phonascope.metrics.names import AGE_ONLY, AGE_SEX_ONLY, AVERAGE, BACKGROUND_ONLY, DATE_ONLY
 from phonascope.report.measures import Measure, Measures, number, read_rows
 from phonascope.report.verdicts import Verdict, verdict
 from phonascope.report.wording import METRICS, capitalised, counted, cue, listed
@@ -76,7 +76,8 @@ def age(measures: Measures, system: str, group: str) -> Finding | None:
 
 
 def other_cues(measures: Measures, system: str, group: str) -> Finding | None:
-    others = [name for name in measures.baselines if name not in (AGE_ONLY, AGE_SEX_ONLY)]
+    passed_over = [AGE_ONLY, AGE_SEX_ONLY, *([] if measures.study["pauses"] else [BACKGROUND_ONLY])]
+    others = [name for name in measures.baselines if name not in passed_over]
     problem, metric = measures.main if measures.study["control"] is None else ("detection", "auc")
     chance = 0.5 if metric == "auc" else measures.chance
     scores = measures.scored(others, group, problem, metric)
