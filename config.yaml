@@ -1,5 +1,5 @@
 # Everything that ships. Your own file (--configfile) is merged over this one and needs only what differs.
-# docs/configuration.md lists every key.
+# docs/reference.md lists every key.
 
 run: [demo]
 

@@ -1,10 +1,11 @@
 from pathlib import Path
 
-from phonascope.evaluation.collect import collect, remove_other_models
+from phonascope.evaluation.collect import collect
 from phonascope.metrics.summary import summarise
 from phonascope.report.page import write_report
 from phonascope.workflow.running import running
 from phonascope.workflow.settled import settled_system
+from phonascope.workflow.stale import remove_other_models
 
 with running(snakemake) as arguments:
     inputs, folder = snakemake.input, Path(snakemake.output.report).parent

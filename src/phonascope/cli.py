@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from phonascope.errors import PhonascopeError
@@ -26,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="phonascope", description="Classify voice disorders from recordings.")
+    parser.add_argument("--version", action="version", version=version("phonascope"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     run = commands.add_parser(
@@ -33,15 +35,16 @@ def _parser() -> argparse.ArgumentParser:
         help="run the studies of a config, or a study on a sheet",
         usage="phonascope run [SHEET] [options] [Snakemake's options]",
         description="With SHEET (CSV, TSV or xlsx with the columns path, speaker and label), run a study on it. "
-        "Without, run the config's studies, by default the demo. Other options, such as --configfile FILE, "
+        "Without, run the config's studies, by default the demo. Other options, such as "
         "--profile slurm and --dry-run, go to Snakemake.",
         allow_abbrev=False,
     )
     run.add_argument("--directory", "-d", type=Path, default=Path(), help="where results/ and work/ go")
-    run.add_argument("--task", help="use only the sheet's rows of this task")
     run.add_argument(
-        "--column", action="append", default=[], metavar="NAME=HEADER", help="your header for one of our columns"
+        "--configfile", "--configfiles", nargs="+", action="extend", default=[], metavar="FILE", help="your config"
     )
+    run.add_argument("--task", help="use only the sheet's rows of this task")
+    run.add_argument("--control", help="the sheet's label for controls, if it is not healthy or normal")
     run.set_defaults(command=_run)
 
     fetch = commands.add_parser("fetch", help="download a public corpus")
@@ -60,13 +63,25 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--channel", type=int, choices=range(1, 65), metavar="N", help="the voice's channel, from 1")
     predict.add_argument("--plugin", action="append", default=[], help="a Python file that the model was trained with")
     predict.set_defaults(command=_predict)
+
+    for command in (run, predict):
+        meaning = "the sheet's header for one of our columns, such as speaker=Patient"
+        command.add_argument("--column", action="append", default=[], type=_pair, metavar="NAME=HEADER", help=meaning)
     return parser
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, _, header = text.partition("=")
+    if not header:
+        raise argparse.ArgumentTypeError(f"takes NAME=HEADER, such as speaker=Patient, not {text!r}")
+    return name, header
 
 
 def _run(arguments: argparse.Namespace) -> int:
     from phonascope.workflow.launch import launch
 
-    return launch(arguments.others, directory=arguments.directory, task=arguments.task, columns=arguments.column)
+    of_sheet = {"task": arguments.task, "control": arguments.control, "columns": dict(arguments.column)}
+    return launch(arguments.others, directory=arguments.directory, configs=arguments.configfile, **of_sheet)
 
 
 def _fetch(arguments: argparse.Namespace) -> int:
@@ -97,12 +112,14 @@ def _predict(arguments: argparse.Namespace) -> int:
     if output.suffix.lower() != ".csv" or output.resolve() in map(Path.resolve, arguments.audio):
         raise PhonascopeError(f"--output must be a .csv file that is not among the inputs, not {str(output)!r}")
     model = load_model(arguments.model, plugins=arguments.plugin)
-    rows = predict(model, arguments.audio, channel=arguments.channel, progress=True)
+    rows = predict(model, arguments.audio, channel=arguments.channel, columns=dict(arguments.column), progress=True)
     write_csv(output, list(rows[0]), [list(row.values()) for row in rows])
     statuses = Counter(row["status"].partition(":")[0] for row in rows)
     print(f"{output}: {', '.join(f'{count} {status}' for status, count in statuses.most_common())}")
     if model.card.synthetic:
         print("This model was trained on synthetic voices. Its answers say nothing about real patients.")
+    if model.card.sensitivity is None:
+        print(f"The model has no control class. A larger score speaks against {model.card.classes[0]!r}.")
     if model.card.task or model.card.group != "all":
         print(f"The model is for the group {model.card.group!r} and the task {model.card.task or 'of its study'!r}.")
     return 0 if statuses[OK] else 1

@@ -141,7 +141,7 @@ def test_files_without_sound_have_their_own_reasons(tmp_path):
     soundfile.write(tmp_path / "header.wav", np.zeros(0), RATE)
     expected = {
         "absent.wav": "missing file: 'absent.wav'",
-        "upper.wav": "missing file: 'upper.wav' is not in the given folder, though 'upper.WAV' is",
+        "upper.wav": "missing file: 'upper.wav' was not found, though 'upper.WAV' is",
         "folder.wav": "folder: ",
         "empty.wav": "empty: the file has 0 bytes",
         "header.wav": "empty: the file has a header",

@@ -134,6 +134,11 @@ def test_probabilities_are_calibrated_on_fresh_speakers():
         assert chance[rows].mean() == pytest.approx(y[~train][rows].mean(), abs=0.07)
 
 
+def test_a_small_sample_gives_no_certainty():
+    X, y, _ = overlapping(0, sizes=(10, 10), shift=5)
+    assert SearchedSVM(costs=[0.01], gammas=[10]).fit(X, y).predict_proba(X).min() == pytest.approx(1 / 22, abs=0.01)
+
+
 def test_a_cohort_in_parts_scores_like_a_whole_one_and_keeps_its_class_shares():
     X, y, _ = overlapping(1, sizes=(1500, 300))
     train = np.arange(len(y)) % 2 == 0

@@ -1,6 +1,6 @@
 import pytest
 
-from phonascope.config.load import Config
+from phonascope.config.load import Config, read_yaml
 from phonascope.errors import PhonascopeError
 
 
@@ -52,6 +52,8 @@ def test_an_empty_heading_changes_nothing_and_null_clears_a_key():
         ({"studies": {"demo": {"folds": {"repeat": 2}}}}, r"studies.demo.folds.repeat: .* did you mean 'repeats'"),
         ({"studies": {"demo": {"test": {"corpu": "svd"}}}}, r"studies.demo.test.corpu: .* did you mean 'corpus'"),
         ({"studies": {"demo": {"systems": ["mfcc_heir"]}}}, "studies.demo.systems: .* did you mean 'mfcc_hier'"),
+        ({"studies": {"demo": {"folds": 3}}}, "studies.demo.folds: this takes keys such as count"),
+        ({"studies": {"demo": {"classes": {False: "a"}}}}, "put the word in quotes"),
         ({"studies": {"demo": {"folds": {"count": 1}}}}, "studies.demo.folds.count: .* 2, not 1"),
         ({"studies": {"demo": {"folds": {"column": "f", "repeats": 2}}}}, "cannot be repeated"),
         ({"studies": {"demo": {"sweep": {"corpus": "svd"}}}}, "a sweep tunes mixtures"),
@@ -73,3 +75,23 @@ def test_an_empty_heading_changes_nothing_and_null_clears_a_key():
 def test_a_mistake_names_its_key_and_the_nearest_valid_name(user, message):
     with pytest.raises(PhonascopeError, match=message):
         Config(user)
+
+
+def test_without_run_the_users_own_studies_run():
+    assert list(Config({"studies": {"mine": {"corpus": "svd", "systems": "fusion"}}}).studies) == ["mine"]
+    assert list(Config({"shard_size": 5}).studies) == ["demo"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"studies:\n  a: {}\n  a: {}\n", "(?s)'a' is repeated.*line 3"),
+        (b"run: demo\nstudies:\n\ta: {}\n", "line 3"),
+        ("# Größe\nrun: demo".encode("cp1252"), "not UTF-8"),
+        (b"demo", "must hold keys and values"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_where(tmp_path, content, message):
+    (tmp_path / "a.yaml").write_bytes(content)
+    with pytest.raises(PhonascopeError, match=message):
+        read_yaml(tmp_path / "a.yaml")

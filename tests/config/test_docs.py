@@ -24,7 +24,7 @@ def test_the_reference_is_current():
 @pytest.mark.parametrize("block", CONFIGS)
 def test_the_manuals_configs_are_valid(block):
     user = yaml.safe_load(block)
-    assert list(Config(user).studies) == user.get("run", ["demo"])
+    assert list(Config(user).studies) == user.get("run", list(user.get("studies", ["demo"])))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -232,3 +232,19 @@ def test_readers_import_nothing_heavy():
         "print({'numpy', 'pandas', 'openpyxl', 'soundfile'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_usual_headers_for_sex_age_and_date_are_understood(tmp_path):
+    text = CLEAN.replace("sex,age,date", "Gender,Age (years),Visit date").replace(",score", ",Age at onset")
+    (tmp_path / "a.csv").write_text(text, "utf-8")
+    first, _ = Sheet(format="sheet", path=str(tmp_path / "a.csv")).recordings()
+    assert (first.sex, first.age, first.date) == ("female", 22.5, "2021-03-14")
+    first, _ = Sheet(format="sheet", path=str(tmp_path / "a.csv"), columns={"age": None}).recordings()
+    assert first.age is None
+
+
+def test_sexes_coded_h_and_m_stop_the_run(tmp_path):
+    rows = "".join(f"{n}.wav,{n},healthy,{'H' if n < 2 else 'M'}\n" for n in range(30))
+    (tmp_path / "a.csv").write_text(f"path,speaker,label,sex\n{rows}")
+    with pytest.raises(PhonascopeError, match="row 2, unreadable sex: 'H'"):
+        Sheet(format="sheet", path=str(tmp_path / "a.csv")).recordings()

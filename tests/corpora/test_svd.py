@@ -143,3 +143,9 @@ def test_the_documented_counts_of_treated_sessions(real_corpora, tmp_path):
     counts = Counter(diagnosis for each in treated for diagnosis in each.diagnoses)
     assert len(treated) == 328
     assert (counts["healthy"], counts["Hyperfunktionelle Dysphonie"], counts["Rekurrensparese"]) == (0, 20, 34)
+
+
+def test_a_partial_copy_is_named_as_one(real_corpora):
+    corpus = Svd(format="svd", path=str(real_corpora / "svd"))
+    [note] = corpus.gaps([own for own in corpus.recordings() if own.task == "phrase"])
+    assert "631 of the 2,043 sessions" in note

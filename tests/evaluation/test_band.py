@@ -8,10 +8,10 @@ from phonascope.tables import read_json, write_table
 FULL, CD, PHONE, UPSAMPLED = (50000, 25000), (44100, 22050), (8000, 4000), (48000, 7800)
 
 
-def checked(folder, healthy, disordered, rates, optional=(), external=()):
+def checked(folder, healthy, disordered, rates, optional=(), external=(), groups="a"):
     rows = [
         {"recording": f"{label}{index}", "label": label, "source_rate": rate, "bandwidth": float(band)}
-        | {"external": index in external}
+        | {"external": index in external, "group": groups[index % len(groups)]}
         for label, own in (("healthy", healthy), ("ill", disordered))
         for index, (rate, band) in enumerate(own)
     ]
@@ -56,8 +56,15 @@ def test_a_test_corpus_of_another_band_is_refused(tmp_path):
         checked(tmp_path, both, both, {"f": 16000}, external=[0, 1])
 
 
+def test_groups_are_judged_apart(tmp_path):
+    with pytest.raises(PhonascopeError, match="100% of the class 'ill' and 0%"):
+        checked(tmp_path, [FULL, PHONE] * 10, [PHONE, FULL] * 10, {"f": 16000}, groups="ab")
+    found = checked(tmp_path, [FULL, PHONE] * 10, [FULL, PHONE] * 10, {"f": 16000}, groups="ab")
+    assert [own["typical_band"] for own in found["groups"].values()] == [8000, 4000]
+
+
 def test_a_narrow_corpus_is_upsampled_with_a_note_and_goes_without_optional_features(tmp_path):
     found = checked(tmp_path, [PHONE] * 9, [PHONE] * 9, {"low": 16000, "wide": 44100}, optional=["wide"])
-    assert (found["features"], found["widest_band"]) == (["low"], 4000)
+    assert (found["features"], found["groups"]["a"]["widest_band"]) == (["low"], 4000)
     assert "goes without wide" in found["notes"][0]
     assert "18 of 18 recordings hold sound only up to 4 kHz and were upsampled" in found["notes"][1]

@@ -39,7 +39,7 @@ def test_each_filter_gives_its_reason():
     odd = [replace(plain[0], id=str(reason), **change) for reason, change in changes.items()]
     entries = roster(
         plain + corpus(["hyper"], 5, 100) + odd,
-        cohort={"min_age": 19, "max_age": 60, "untreated": True, "where": {"Sex": "Female"}},
+        cohort={"min_age": 19, "max_age": 60, "untreated": True, "where": {"Sex": "F"}},
         classes={"hyper": [], "paresis": ["Parese"], "healthy": []},
     ).entries
     assert [entry.unwanted or entry.unusable for entry in entries[-len(odd) :]] == list(changes)
@@ -65,6 +65,12 @@ def test_the_control_class_comes_first(labels, settings, classes, control):
     ("recordings", "settings", "message"),
     [
         (corpus() + corpus(["paresys"], 2, 50), {}, "needs 5 speakers, but 'paresys' has 2"),
+        (corpus(["healthy", "normal", "polyp"]), {}, "'healthy', 'normal' all sound like controls"),
+        (
+            corpus(["healthy", "mtd", "paresis"]),
+            {"classes": {"healthy": [], "ill": ["mtd", "parsis"]}},
+            "mean 'paresis'",
+        ),
         (corpus(["healthy"]), {}, "only the class 'healthy'"),
         (corpus(), {"split_by": "site"}, "no values in a column 'site'"),
         (corpus(), {"baselines": ["sexx"]}, "did you mean 'sex'"),

@@ -2,7 +2,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from phonascope.metrics.ranking import area, auc, eer, equal_error, roc
+from phonascope.metrics.ranking import area, auc, equal_error, roc
+
+
+def eer(disordered, score):
+    return equal_error(roc(disordered, score))[0]
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,17 @@ def test_metrics_are_scikit_learns_averaged_over_folds(study):
     assert (found.low < found.value).all() and (found.value < found.high).all()
 
 
+def test_precision_counts_false_alarms_in_folds_that_lack_the_class(tmp_path):
+    cohort = make_cohort(40)
+    table = summarised(tmp_path, cohort, assigned=np.arange(40))
+    rows = pd.read_parquet(tmp_path / "predictions.parquet")
+    expected = sk.precision_recall_fscore_support(rows.label, rows.predicted, labels=[rows.label.max()])
+    found = [
+        table.value["one", "all", "overall", f"{name}_{rows.label.max()}"] for name in ("precision", "recall", "f1")
+    ]
+    assert found == pytest.approx(np.concatenate(expected[:3]), abs=1e-5)
+
+
 def test_predictive_values_follow_from_the_prevalence(study):
     found = study[1].loc["good", "male", "detection"].value
     ill, well = 100, 900

@@ -52,3 +52,17 @@ def test_a_telling_background_is_a_finding(reported):
     cohort = make_cohort()
     cohort["background"] = list(np.stack(cohort.background) + (cohort.label == "ill").to_numpy()[:, None])
     assert "1.00 from background noise" in page(reported(cohort, {"ears": voices(cohort, effect=1)}))
+
+
+def test_patients_alone_get_a_headline_of_recalls(reported):
+    cohort = make_cohort(60)
+    folder = reported(cohort, {"ears": voices(cohort, effect=9)}, assigned=np.arange(60) % 2, only=[1])
+    assert headline(folder).splitlines()[2].split()[1:3] == ["Recall", "of"]
+    assert headline(folder).splitlines()[3].split()[:2] == ["ears", "1.000"]
+
+
+@pytest.mark.parametrize("pauses", [True, False])
+def test_background_counts_as_voiceless_only_where_recordings_have_pauses(reported, pauses):
+    cohort = make_cohort(200)
+    cohort["background"] = [own + 2 * (row % 2) for row, own in enumerate(cohort.background)]
+    assert ("from background noise" in page(reported(cohort, {"ears": voices(cohort)}, pauses=pauses))) == pauses

@@ -55,6 +55,9 @@ def test_a_split_three_class_study_with_an_encoder(tmp_path, snakemake):
         "wav2vec2_base_hier-female",
         "wav2vec2_base_hier-male",
     ]
+    card = json.loads((results / "models/wav2vec2_base_hier-male/model.json").read_text())["validation"]
+    for name, problem in {"balanced_accuracy": "overall", "auc": "detection"}.items():
+        assert card[name] == pytest.approx(metric(results, **where, problem=problem, metric=name), abs=1e-4)
     assert "no pause" not in output
     assert str(tmp_path) not in (results / "report.html").read_text()
     assert "Nothing to be done" in snakemake(tmp_path, config)

@@ -115,6 +115,16 @@ def test_removed_results_and_work_are_made_again(space):
     pd.testing.assert_frame_equal(space.predictions(), before, atol=TOLERANCE)
 
 
+def test_a_changed_setting_is_not_missed_when_a_part_of_the_work_is_removed(space):
+    before = space.predictions()
+    for part in ("features", "recordings", "studies"):
+        shutil.rmtree(space.folder / "work" / part)
+    source = space.checkout / "src/phonascope/features/mfcc.py"
+    source.write_text(source.read_text().replace("self.log_mel(signal)", "self.log_mel(signal**2)"))
+    assert space.run().computed("tiny") == 0
+    assert not space.predictions().equals(before)
+
+
 def test_what_a_study_no_longer_has_leaves_its_results(space):
     space.config["systems"]["passing"] = {"features": ["mfcc"], "classifier": SVM}
     systems = space.study["systems"]

@@ -60,7 +60,7 @@ def _require_file(path: Path) -> None:
     except (FileNotFoundError, NotADirectoryError):
         twin = path.with_suffix(path.suffix.swapcase())  # the same file on Windows, but not here
         hint = f", though {twin.name!r} is" if twin.exists() else ""
-        raise UnusableRecording(f"missing file: {path.name!r} is not in the given folder{hint}") from None
+        raise UnusableRecording(f"missing file: {path.name!r} was not found{hint}") from None
     if stat.S_ISDIR(status.st_mode):
         raise UnusableRecording(f"folder: {path.name!r} is a folder, not a file")
     if not stat.S_ISREG(status.st_mode):

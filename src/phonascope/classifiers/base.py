@@ -51,7 +51,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         self.notes_: list[str] = []
         self._held_out = self.learn(X, target, speakers)
         scored = ~np.isnan(self._held_out).any(axis=1)
-        self.slope_, self.offsets_ = 0.0, np.zeros(0)
+        self.slope_, self.offsets_, self.calibration_size_ = 0.0, np.zeros(0), int(scored.sum())
         if scored.any():
             self.slope_, self.offsets_ = fit_calibration(self._held_out[scored], target[scored])
             # The held-out rows need not have the class shares of the whole.
@@ -78,7 +78,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """Calibrated probabilities from class scores, at the class shares of the training data."""
         if not self.calibrated:
             raise PhonascopeError("this classifier held out no speakers, so it has no calibrated probabilities")
-        return softmax(self.slope_ * scores + self.offsets_, axis=1)
+        # The rule of succession: n held-out recordings cannot show that anything is rarer than about 1 in n.
+        size = self.calibration_size_
+        return (size * softmax(self.slope_ * scores + self.offsets_, axis=1) + 1) / (size + len(self.offsets_))
 
     def decision_function(self, X: Any) -> np.ndarray:
         scores = self.class_scores(X)

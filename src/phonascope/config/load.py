@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from phonascope.config.merge import merged
 from phonascope.config.models import SystemEntry, TopLevel
 from phonascope.corpora.base import Corpus
-from phonascope.errors import PhonascopeError, nearest
+from phonascope.errors import PhonascopeError, nearest, some
 from phonascope.evaluation.design import Study
 from phonascope.features.base import Feature
 from phonascope.plugins import find_type
@@ -27,7 +27,11 @@ SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.par
 
 def read_yaml(path: str | Path) -> dict[str, Any]:
     try:
-        found = yaml.load(Path(path).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        text = Path(path).read_text("utf-8-sig")
+        _require_unique_keys(yaml.compose(text, yaml.CSafeLoader))
+        found = yaml.load(text, yaml.CSafeLoader)
+    except UnicodeError:
+        raise PhonascopeError(f"the config {str(path)!r} is not UTF-8 text; save it as that") from None
     except (OSError, yaml.YAMLError) as error:
         raise PhonascopeError(f"cannot read the config {str(path)!r}: {error}") from None
     if not isinstance(found, dict):
@@ -35,10 +39,22 @@ def read_yaml(path: str | Path) -> dict[str, Any]:
     return found
 
 
+def _require_unique_keys(node: yaml.Node | None) -> None:
+    """YAML would silently let the second of two equal keys win."""
+    seen = []
+    for key, below in node.value if isinstance(node, yaml.MappingNode) else []:
+        if key.value in seen:
+            raise yaml.MarkedYAMLError(problem=f"the key {key.value!r} is repeated", problem_mark=key.start_mark)
+        seen.append(key.value)
+        _require_unique_keys(below)
+
+
 class Config:
     """Every entry that the user wrote, or that a study under `run` uses, is checked on construction."""
 
     def __init__(self, user: Mapping[str, Any]) -> None:
+        if "run" not in user and user.get("studies") and isinstance(user["studies"], Mapping):
+            user = {"run": list(user["studies"]), **user}
         self.top = _validated(TopLevel, merged(merged({}, read_yaml(SHIPPED / "config.yaml")), user), "")
         readers = {"corpora": self.corpus, "features": self.feature, "systems": self.system, "studies": self.study}
         for catalogue, read in readers.items():
@@ -118,6 +134,10 @@ def _validated(model: type[Model], values: Mapping[str, Any], path: str) -> Mode
         text = "this key is required"
     elif error["type"] == "string_pattern_mismatch":
         text = "a name may have up to 60 letters, digits, `_`, `-` and `.`"
+    elif error["type"] == "model_type":
+        text = f"this takes keys such as {some(_model_at(model, keys).model_fields, 3)}, not {error['input']!r}"
+    elif isinstance(error["input"], bool) and error["type"] == "string_type":
+        text = "YAML reads yes, no, on and off as true and false; put the word in quotes"
     elif error["type"] == "value_error":
         text = error["msg"].removeprefix("Value error, ")
     else:

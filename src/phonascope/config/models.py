@@ -19,7 +19,10 @@ class SystemEntry(Settings):
 
 
 class TopLevel(Settings):
-    run: Names = Field(min_length=1, description="The studies to run.")
+    run: Names = Field(
+        min_length=1,
+        description="The studies to run. Without it: those that your file names under `studies`, or else `demo`.",
+    )
     corpora: Catalogue = Field(description="Where recordings come from.")
     features: Catalogue = Field(description="What is computed from a recording.")
     systems: Catalogue = Field(description="Features plus a classifier.")

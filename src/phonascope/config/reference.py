@@ -39,7 +39,11 @@ def _table(heading: str, model: type[Settings], without: Collection[str] = ()) -
     for key, field in model.model_fields.items():
         default = field.get_default(call_default_factory=True)
         shown = (
-            "required" if field.is_required() else "" if isinstance(default, Settings) else f"`{json.dumps(default)}`"
+            "required"
+            if field.is_required() and model is not TopLevel
+            else ""
+            if field.is_required() or isinstance(default, Settings)
+            else f"`{json.dumps(default)}`"
         )
         rows += [] if key in without else [f"| `{key}` | {shown} | {field.description} |"]
     return "\n".join(

@@ -1,7 +1,7 @@
 """What every corpus reader returns."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,3 +52,7 @@ class Corpus(Settings):
     @abstractmethod
     def recordings(self) -> list[Recording]:
         """Every recording, usable or not, in a stable order and with unique ids."""
+
+    def gaps(self, recordings: Sequence[Recording]) -> list[str]:
+        """Notes for a study of all diagnoses, if its `recordings` are only a part of a published corpus."""
+        return []

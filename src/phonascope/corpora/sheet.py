@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -23,7 +23,7 @@ from phonascope.corpora.cells import (
     parse_date,
     parse_sex,
 )
-from phonascope.corpora.table import MissingColumn, Row, read_table
+from phonascope.corpora.table import MissingColumn, Row, fold, read_table
 from phonascope.errors import PhonascopeError
 
 REQUIRED = ("path", "speaker", "label")
@@ -32,6 +32,11 @@ WHY_SPEAKER = (
     "Without speakers, one person's recordings could be in both the training and the test folds, and the scores would "
     "reward recognising people instead of disorders. If each row is a different person, number the rows. "
 )
+SYNONYMS = {
+    "sex": re.compile(r"(gender|sex|geschlecht|sexo|sexe|sesso)( ?\(?[mfw]/[mfw]\)?)?"),
+    "age": re.compile(r"(age|alter|edad|idade|età|âge)([ _]?[(\[]?(in[ _])?(years|yrs|y|jahren?)[)\]]?)?"),
+    "date": re.compile(r"(visit|recording)[ _]?date|date[ _]of[ _](visit|recording)|(aufnahme)?datum"),
+}
 UNTREATED = frozenset({"", "no", "n", "nein", "none", "false", "0"})
 BIRTH_DATE = re.compile(r"birth ?_?(?:da|year)|of[ _]?birth|^birth$|^born|\bd\.?o\.?b\b|geb(?:urts|oren|\.)|nasc|naiss")
 DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+(?:[. \xa0]\d{3})*,\d+")  # not 1,234: a thousand?
@@ -60,7 +65,7 @@ class Sheet(Corpus):
         try:
             if not rows:
                 raise PhonascopeError("it has no rows below its header. Add one row a recording.")
-            parsers = self._parsers(rows)
+            parsers = self._parsers(_with_synonyms(rows, set(map(fold, self.columns))))
             speakers = _speaker_spellings(rows)
         except PhonascopeError as error:
             raise PhonascopeError(f"{path}: {error}") from None
@@ -80,14 +85,10 @@ class Sheet(Corpus):
                 worksheet=self.worksheet,
             )
         except MissingColumn as error:
-            why = WHY_SPEAKER if "speaker" in error.names else ""
-            raise PhonascopeError(
-                f"{error} {why}Add the column, or name yours in the corpus's config: "
-                f"`columns: {{{error.names[0]}: YOUR HEADER}}`."
-            ) from None
+            raise _with_advice(error) from None
 
     def _parsers(self, rows: list[Row]) -> Parsers:
-        """A parser for each of the sheet's typed columns. A column without one readable value is refused."""
+        """A parser for each of the sheet's typed columns. A column in another coding is refused."""
         present = rows[0].cells
         parsers: dict[str, Callable[[str], Any]] = {"sex": parse_sex, "age": parse_age}
         if "date" in present:
@@ -102,11 +103,34 @@ class Sheet(Corpus):
         return parsers
 
 
-def sheet_sources(path: str | Path, *, channel: int | None = None) -> list[tuple[str, Source]]:
+def sheet_sources(
+    path: str | Path, *, channel: int | None = None, columns: Mapping[str, str] | None = None
+) -> list[tuple[str, Source]]:
     """Each entry of a sheet's `path` column, as written, with its source. No other column is needed."""
     path = Path(path).expanduser().absolute()
-    written = [row.cells["path"] for row in read_table(path, ["path"])]
+    try:
+        written = [row.cells["path"] for row in read_table(path, ["path"], columns=columns)]
+    except MissingColumn as error:
+        raise _with_advice(error) from None
     return [(entry, _source(str(path.parent), entry, channel=channel)) for entry in written if entry]
+
+
+def _with_advice(error: MissingColumn) -> PhonascopeError:
+    why, name = WHY_SPEAKER if "speaker" in error.names else "", error.names[0]
+    return PhonascopeError(
+        f'{error} {why}Add the column, or name yours: `--column "{name}=YOUR HEADER"` on the command line, '
+        f"or `columns: {{{name}: YOUR HEADER}}` in a corpus's config."
+    )
+
+
+def _with_synonyms(rows: list[Row], mapped: Collection[str]) -> list[Row]:
+    """Take `Gender` for `sex` and the like, where one header alone fits. The checks on confounds need these columns."""
+    for name, pattern in SYNONYMS.items():
+        fitting = [header for header in rows[0].cells if pattern.fullmatch(header)]
+        if len(fitting) == 1 and name not in rows[0].cells and name not in mapped:
+            for row in rows:
+                row.cells[name] = row.cells[fitting[0]]
+    return rows
 
 
 def _source(folder: str, written: str, *, channel: int | None) -> Source:
@@ -124,16 +148,17 @@ def _source(folder: str, written: str, *, channel: int | None) -> Source:
 
 
 def _require_readable(rows: list[Row], name: str, parse: Callable[[str], Any]) -> None:
-    faults = []
+    """Many unreadable values mean another coding, under which the readable ones may be wrong: M is also "mujer"."""
+    faults, values = [], []
     for row in rows:
         try:
-            if parse(row.cells[name]) is not None:
-                return
+            values.append(parse(row.cells[name]))
         except ValueError as fault:
             faults.append(f"row {row.number}, {fault}")
-    if len(faults) > 1:
+    read = [value for value in values if value is not None]
+    if len(faults) > 1 and (not read or len(faults) > max(4, len(read) / 4) or set(read) == {"male"}):
         raise PhonascopeError(
-            f"no value in the column {name!r} can be read ({faults[0]}). "
+            f"{'not every' if read else 'no'} value in the column {name!r} can be read ({faults[0]}). "
             f"Rewrite the column, or ignore it with `columns: {{{name}: null}}`."
         )
 

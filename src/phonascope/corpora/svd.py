@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from phonascope.corpora.table import Row, read_table
 from phonascope.corpora.treatment import OPERATIONS, find_treatment
 from phonascope.errors import PhonascopeError
 
+SESSIONS_WITH_AUDIO = 2043
 TABLE = "voice_data.csv"
 ARCHIVE_TABLE = "overview.csv"
 COLUMNS = (
@@ -62,6 +64,14 @@ class Svd(Corpus):
             )
         sessions = _sessions(tables[TABLE][:1] or tables[ARCHIVE_TABLE])
         return [_recording(*key, audio[key][1], sessions) for key in sorted(audio)]
+
+    def gaps(self, recordings: Sequence[Recording]) -> list[str]:
+        present = len({recording.id.partition("-")[0] for recording in recordings})
+        note = (
+            f"This copy of SVD gives the study {present:,} of the {SESSIONS_WITH_AUDIO:,} sessions that have audio, so "
+            "its mix of diagnoses is not the published one. `phonascope fetch svd` downloads them all."
+        )
+        return [note] if present < 0.9 * SESSIONS_WITH_AUDIO else []  # not every session has every task
 
 
 def _sessions(tables: list[Source]) -> dict[int, Session]:

@@ -14,14 +14,16 @@ UPSAMPLED_UP_TO = 16000  # systems up to this rate accept a uniformly narrow cor
 
 def check_band(cohort: str, output: Path, *, system: str, rates: Mapping[str, int], optional: Sequence[str]) -> None:
     """Write which of the features (name: rate) the system can use, the band that they hear, and notes on that."""
-    table = read_tables([cohort], ["recording", "label", "external", "source_rate", "bandwidth"]).to_pydict()
-    recordings, labels, external, source_rate, bandwidth = map(np.array, table.values())
-    classes = {f"the class {name!r}": labels == name for name in sorted(set(table["label"]))}
-    corpora = {"the test corpus": external, "the training corpus": ~external} if external.any() else {}
+    table = read_tables([cohort], ["recording", "label", "group", "external", "source_rate", "bandwidth"]).to_pydict()
+    recordings, labels, groups, external, source_rate, bandwidth = map(np.array, table.values())
+    parts = {"the test corpus": external, "the training corpus": ~external}
+    parts |= {f"the class {name!r}": labels == name for name in sorted(set(table["label"]))}
+    members = {group: groups == group for group in sorted(set(table["group"]))}  # each has its own model
     features, notes = [], []
     for feature, rate in rates.items():
         band = usable_band(source_rate, bandwidth, rate=rate)
-        if not (refusal := _lacking(recordings, band, rate) or _uneven(corpora | classes, band)):
+        uneven = (_uneven({name: own[rows] for name, own in parts.items()}, band[rows]) for rows in members.values())
+        if not (refusal := _lacking(recordings, band, rate) or next(filter(None, uneven), None)):
             features.append(feature)
         elif feature in optional:
             notes.append(f"{system} goes without {feature}, which needs the band up to {rate / 2000:g} kHz.")
@@ -34,8 +36,11 @@ def check_band(cohort: str, output: Path, *, system: str, rates: Mapping[str, in
             f"{narrow} of {len(band)} recordings hold sound only up to {band[band < ENOUGH * rate / 2].max() / 1000:g} "
             f"kHz and were upsampled for the {rate / 1000:g} kHz systems, which hear nothing above that."
         )
-    typical, widest = float(np.median(band)), float(band.max())
-    write_json(output, {"features": features, "typical_band": typical, "widest_band": widest, "notes": notes})
+    heard = {
+        group: {"typical_band": float(np.median(band[rows])), "widest_band": float(band[rows].max())}
+        for group, rows in members.items()
+    }
+    write_json(output, {"features": features, "groups": heard, "notes": notes})
 
 
 def _lacking(recordings: np.ndarray, band: np.ndarray, rate: int) -> str | None:
@@ -56,6 +61,8 @@ def _uneven(parts: Mapping[str, np.ndarray], band: np.ndarray) -> str | None:
         if band[~narrow].mean() < 1.05 * band[narrow].mean():  # one filter, measured twice
             continue
         for name, own in parts.items():
+            if own.all() or not own.any():
+                continue
             inside, outside = narrow[own].mean(), narrow[~own].mean()
             chance = np.sqrt(narrow.var() * (1 / own.sum() + 1 / (~own).sum()))
             if inside - outside > min(0.2, 3 * chance):

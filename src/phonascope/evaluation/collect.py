@@ -1,7 +1,5 @@
 """Where the folds fan in: a study's stored predictions, and the record of how they were made."""
 
-import json
-import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -64,14 +62,6 @@ def collect(
         "data_fingerprint": digest(cohort),
     }
     write_json(folder / "study.json", {**record, **found})
-
-
-def remove_other_models(folder: Path, kept: Sequence[str]) -> None:
-    """Remove the models of systems and groups that the study no longer has. A renamed copy is the user's."""
-    for description in folder.glob("models/*/model.json"):
-        card, name = json.loads(description.read_bytes()), description.parent.name
-        if name not in kept and name == card["name"]:
-            shutil.rmtree(description.parent)
 
 
 def _have_pauses(cohort: Path) -> bool:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
 from phonascope.corpora.base import HEALTHY, Recording
+from phonascope.corpora.cells import SEXES
 from phonascope.corpora.table import fold, read_table
 from phonascope.errors import PhonascopeError, nearest, some
 from phonascope.evaluation.design import Cohort, Folds, Selection, Study
@@ -55,6 +57,7 @@ def screen(recordings: Sequence[Recording], selection: Selection, study: Study, 
     needed = [*(["age"] if needs_age else []), *(["sex"] if cohort.matched else []), *cohort.where]
     needed = [fold(name) for name in (*needed, study.split_by, folds and folds.column) if name]
     _require_columns(recordings, needed)
+    _require_no_misspelling(recordings, selection.classes or {})
     classify, assign = _classifier(selection.classes), _fold_assigner(folds)
     split_by, baselines = study.split_by and fold(study.split_by), [fold(name) for name in study.baselines]
     entries = []
@@ -99,6 +102,11 @@ def class_order(entries: Sequence[Entry], selection: Selection, control: str | N
     by_spelling = {fold(name): name for name in classes}
     if control and fold(control) not in by_spelling:
         raise PhonascopeError(f"`control` is {control!r}, which is no class; {nearest(control, classes)}")
+    if not control and len(alike := [name for name in by_spelling if name in CONTROL_NAMES]) > 1:
+        raise PhonascopeError(
+            f"the labels {some(map(repr, alike))} all sound like controls, but only one class can be. "
+            "Write them alike, merge them with `classes`, or name the one with `control`"
+        )
     found = next((by_spelling[name] for name in (fold(control or ""), *CONTROL_NAMES) if name in by_spelling), None)
     return sorted(classes, key=lambda name: name != found), found
 
@@ -158,6 +166,15 @@ def _require_columns(recordings: Sequence[Recording], names: Iterable[str]) -> N
             raise PhonascopeError(f"the corpus has no values in a column {name!r}; {nearest(name, known)}")
 
 
+def _require_no_misspelling(recordings: Sequence[Recording], classes: Mapping[str, list[str]]) -> None:
+    """A diagnosis that no recording has is no mistake, unless it is nearly one that would be left out."""
+    present = set(map(fold, {diagnosis for own in recordings for diagnosis in own.diagnoses}))
+    listed = {fold(diagnosis) for own in classes.values() for diagnosis in own}
+    for absent in sorted(listed - present):
+        if close := get_close_matches(absent, present - listed - set(map(fold, classes)), n=1, cutoff=0.85):
+            raise PhonascopeError(f"no recording has the diagnosis {absent!r} of `classes`; did you mean {close[0]!r}?")
+
+
 def _classifier(classes: Mapping[str, list[str]] | None) -> Callable[[tuple[str, ...]], tuple[str, str | None]]:
     """From diagnoses to a label, and a reason if they give no single class."""
     members = {name: set(map(fold, [name, *diagnoses])) for name, diagnoses in (classes or {}).items()}
@@ -185,7 +202,8 @@ def _filtered(recording: Recording, cohort: Cohort) -> str | None:
     if cohort.untreated and recording.treated:
         return f"earlier surgery or therapy: {recording.treated}"
     for column, kept in cohort.where.items():
-        if (found := value(recording, fold(column))) and fold(found) not in map(fold, kept):
+        spellings = [SEXES.get(fold(own)) if fold(column) == "sex" else fold(own) for own in kept]
+        if (found := value(recording, fold(column))) and fold(found) not in spellings:
             return f"other {fold(column)}: {found}"
     return None
 

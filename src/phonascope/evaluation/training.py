@@ -47,13 +47,17 @@ def train_folds(
             "label": [classes[index] for index in target[test]],
         }
         threshold = sensitivity and threshold_for(sensitivity, fitted, target[train])
-        predictions.append(_rows(place, truth | answers(fitted, X[test], classes, threshold)))
+        given = answers(fitted, X[test], classes, threshold)
+        predictions.append(_rows(place, truth | given))
+        notes = list(fitted.notes_)
+        if len(set(given["predicted"])) == 1 < len(set(truth["label"])):
+            notes.append("Every test recording was given the same class.")
         held_out = fitted.held_out_margins()
         scored = ~np.isnan(held_out)
         inner.append(_rows(place, {"recording": members.recordings[train[scored]], "score": held_out[scored]}))
         flat = "detection" if sensitivity and len(classes) == 2 else "overall"
         candidates += [place | row for row in _candidates(fitted, X, target, train, test, flat)]
-        details.append(place | {"notes": fitted.notes_, "stages": fitted.choices()})
+        details.append(place | {"notes": notes, "stages": fitted.choices()})
     write_table(folder / "predictions.parquet", pa.concat_tables(predictions))
     write_table(folder / "inner_scores.parquet", pa.concat_tables(inner))
     write_table(folder / "candidates.parquet", pa.Table.from_pylist(candidates, CANDIDATES))

@@ -10,9 +10,10 @@ from phonascope.tables import read_json, read_tables, write_json
 
 def choose_winner(results: Sequence[str], output: Path, *, development: str, evaluation: str) -> None:
     """Write a system's whole sweep and its best setting. A tie goes to the smallest."""
-    first, second = (read_tables([path], ["likeness", "recording"]).to_pydict() for path in (development, evaluation))
-    heard = set(first["likeness"])
-    if shared := [name for likeness, name in zip(*second.values(), strict=True) if likeness in heard]:
+    heard = set(read_tables([development], ["likeness"])["likeness"].to_pylist())
+    cohort = read_tables([evaluation], ["likeness", "recording", "external"]).to_pylist()
+    tested = [row for row in cohort if row["external"]] or cohort
+    if shared := [row["recording"] for row in tested if row["likeness"] in heard]:
         raise PhonascopeError(f"the development corpus holds the same audio as {some(shared)}; remove it from one")
     rows: list[Mapping[str, Any]] = [row for path in results for row in read_json(path)]
     best = min(rows, key=lambda row: (-round(row["auc"], 12), row["filters"], row["coefficients"], row["gaussians"]))

@@ -11,11 +11,6 @@ def auc(disordered: ArrayLike, score: ArrayLike) -> float:
     return float(area(roc(disordered, score))[0])
 
 
-def eer(disordered: ArrayLike, score: ArrayLike) -> float:
-    """The rate at which misses equal false alarms, interpolated along the ROC curve. NaN if a class is absent."""
-    return float(equal_error(roc(disordered, score))[0])
-
-
 def roc(disordered: ArrayLike, score: ArrayLike, weights: np.ndarray | None = None) -> Curve:
     """False-alarm and hit rates as the threshold falls, each of shape (thresholds, weightings).
 
@@ -41,6 +36,7 @@ def area(curve: Curve) -> np.ndarray:
 
 
 def equal_error(curve: Curve) -> np.ndarray:
+    """The rate at which misses equal false alarms, interpolated along the curve. NaN if a class is absent."""
     false_alarms, hits = curve
     gap = false_alarms + hits - 1  # false alarms less misses, rising from -1 to 1
     after, columns = (gap >= 0).argmax(axis=0), np.arange(gap.shape[1])

@@ -43,12 +43,15 @@ class Scorer:
     def decisions(
         self, answers: Answers, truth: np.ndarray, predicted: np.ndarray, names: list[str]
     ) -> dict[str, Estimate]:
-        """Balanced accuracy, and each class's precision, recall and F1 over the folds that hold that class."""
+        """Balanced accuracy, and each class's precision, recall and F1."""
         indices = np.arange(len(names))[:, None]
         actual, called = truth == indices, predicted == indices
         totals = self.fold_totals(answers, np.vstack([actual, called, actual & called]))
         size, calls, hits = np.split(totals, 3, axis=1)  # each (folds, classes, draws)
         recall = ratio(hits, size)
+        # Passing over a fold that lacks a class would pass over its false alarms, so such a class is pooled.
+        scarce = (size[..., :1] == 0).any(axis=0)
+        size, calls, hits = (np.where(scarce, own.sum(axis=0), own) for own in (size, calls, hits))
         per_class = {
             "precision": np.where(size > 0, hits / np.maximum(calls, 1), np.nan),
             "recall": recall,
@@ -60,7 +63,9 @@ class Scorer:
         metrics = {"balanced_accuracy": Estimate(balanced, min(speakers), recall[..., 0].mean(axis=1))}
         for index, name in enumerate(names):
             for metric, values in per_class.items():
-                metrics[f"{metric}_{name}"] = Estimate.over_folds(values[:, index], speakers[index])
+                estimate = Estimate.over_folds(values[:, index], speakers[index])
+                pooled = metric != "recall" and scarce[index].item()
+                metrics[f"{metric}_{name}"] = Estimate(estimate.draws, estimate.speakers) if pooled else estimate
         return metrics
 
     def ranking(self, answers: Answers) -> dict[str, Estimate]:

@@ -1,7 +1,7 @@
 """Apply a trained model to new recordings, through the code that trained it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -33,13 +33,14 @@ def predict(
     audio: str | Path | Iterable[str | Path],
     *,
     channel: int | None = None,
+    columns: Mapping[str, str] | None = None,
     progress: bool = False,
 ) -> list[dict[str, Any]]:
     """A row for each recording in `audio`: files, folders and sheets. Only a `status` of `ok` has a diagnosis."""
     model = model if isinstance(model, Model) else load_model(model)
-    sources = find_sources([audio] if isinstance(audio, str | Path) else list(audio), channel=channel)
-    columns = ["path", "status", "predicted", "score", *(f"p_{name}" for name in model.card.classes)]
-    rows = [dict.fromkeys([*columns, "above_threshold", "note"]) | {"path": path} for path, _ in sources]
+    sources = find_sources([audio] if isinstance(audio, str | Path) else list(audio), channel=channel, columns=columns)
+    header = ["path", "status", "predicted", "score", *(f"p_{name}" for name in model.card.classes)]
+    rows = [dict.fromkeys([*header, "above_threshold", "note"]) | {"path": path} for path, _ in sources]
     accepted: list[dict[str, Any]] = []
 
     def usable() -> Iterator[Audio]:
@@ -59,14 +60,16 @@ def predict(
     return rows
 
 
-def find_sources(paths: Sequence[str | Path], *, channel: int | None) -> list[tuple[str, Source]]:
+def find_sources(
+    paths: Sequence[str | Path], *, channel: int | None, columns: Mapping[str, str] | None
+) -> list[tuple[str, Source]]:
     sources = []
     for path in (Path(given).expanduser() for given in paths):
         if path.is_dir():
             found = sorted(file for file, name in files_under(path) if name.lower().endswith(AUDIO_SUFFIXES))
             sources += [(file, Source(file, channel=channel)) for file in found]
         elif path.suffix.lower() in SHEET_SUFFIXES:
-            sources += sheet_sources(path, channel=channel)
+            sources += sheet_sources(path, channel=channel, columns=columns)
         else:
             sources.append((str(path), Source(str(path), channel=channel)))
     if not sources:
@@ -82,7 +85,8 @@ def _as_in_training(model: Model, audio: Audio) -> Audio:
     band = float(usable_band(np.array(found.source_rate), np.array(found.bandwidth), rate=rate))
     if band < ENOUGH * card.typical_band:
         raise UnusableRecording(
-            f"too little bandwidth: sound up to {band / 1000:g} kHz, but the model needs {card.typical_band / 1000:g}"
+            f"too little bandwidth: sound up to {band / 1000:g} kHz, but the model listens up to "
+            f"{card.typical_band / 1000:g} kHz; record at {card.typical_band / 500:g} kHz or more, uncompressed"
         )
     if card.widest_band < ENOUGH * band:
         # The model has heard only silence up there, and would make anything of sound.

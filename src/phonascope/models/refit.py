@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from phonascope.classifiers.svm import balanced_accuracy
 from phonascope.evaluation.answers import threshold_for
 from phonascope.evaluation.dataset import Members
 from phonascope.metrics.ranking import auc
@@ -37,11 +36,10 @@ def refit(
     heard = read_json(band)
     complete = Card(
         **card,
-        typical_band=heard["typical_band"],
-        widest_band=heard["widest_band"],
+        **heard["groups"][card["group"]],
         threshold=card["sensitivity"] and threshold_for(card["sensitivity"], fitted, target),
         training_speakers={name: len(set(speakers[target == index])) for index, name in enumerate(card["classes"])},
-        validation=_validation(predictions, card["classes"][0]),
+        validation=_validation(predictions, card["classes"], has_auc=bool(card["sensitivity"]) or target.max() == 1),
         notes=[*heard["notes"], *fitted.notes_],
         versions=versions(),
     )
@@ -49,14 +47,14 @@ def refit(
     shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _validation(predictions: Sequence[str], control: str) -> dict[str, Any]:
-    table = read_tables(predictions, ["repeat", "fold", "label", "predicted", "score"]).to_pydict()
-    repeat, fold, label, predicted, score = map(np.array, table.values())
-    folds = [(repeat == r) & (fold == f) for r, f in set(zip(repeat, fold, strict=True))]
-    areas = [auc(label[rows] != control, score[rows]) for rows in folds]
-    defined = [area for area in areas if not np.isnan(area)]
+def _validation(predictions: Sequence[str], classes: Sequence[str], *, has_auc: bool) -> dict[str, Any]:
+    """The study's main scores. They are not read from `metrics.csv`, or a new system would refit every model."""
+    table = read_tables(predictions).to_pandas()
+    folds = table.groupby(["repeat", "fold"])
+    recalls = (table.label == table.predicted).groupby([table.label, table["repeat"], table.fold]).mean()
+    areas = [area for _, own in folds if not np.isnan(area := auc(own.label != classes[0], own.score))]
     return {
         "method": f"mean over {len(folds)} outer folds, with nested selection",
-        "balanced_accuracy": round(float(np.mean([balanced_accuracy(label[r], predicted[r]) for r in folds])), 4),
-        "auc": round(float(np.mean(defined)), 4) if defined else None,
+        "balanced_accuracy": round(float(recalls.groupby("label").mean().mean()), 4),
+        "auc": round(float(np.mean(areas)), 4) if has_auc and areas else None,
     }

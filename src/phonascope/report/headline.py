@@ -11,7 +11,7 @@ from phonascope.report.wording import SYNTHETIC, counted, printable
 def headline_table(measures: Measures) -> Table:
     columns = {"AUC": (measures.binary, "auc"), "Matched AUC": ("detection", "matched_auc")}
     accuracy = {"Balanced accuracy": ("overall", "balanced_accuracy")}
-    caption = "Means over folds, with 95 % intervals. The rows ending in _only hear no voice."
+    caption = "Means over folds, with 95 % intervals. The rows ending in _only are baselines."
     if len(measures.classes) == 2:
         columns |= accuracy
     else:
@@ -19,6 +19,14 @@ def headline_table(measures: Measures) -> Table:
         columns = accuracy | stages | columns
         caption += f" Balanced accuracy is over all classes, where chance is {measures.chance:.3f}"
         caption += "." if measures.study["control"] is None else ", and then for detection and among the disorders."
+    if not any(measures.scored(measures.systems, group, *measures.main) for group in measures.groups):
+        columns = {f"Recall of {name}": ("overall", f"recall_{name}") for name in measures.classes}
+        caption = "The tested recordings lack a class, so there is no main score."
+    columns = {  # a stage that no system has is not shown for the baselines alone
+        title: key
+        for title, key in columns.items()
+        if any(measures.scored(measures.systems, group, *key) for group in measures.groups)
+    }
     rows: list[list[Cell]] = [
         [group, system, *cells]
         for group in measures.groups
@@ -42,7 +50,7 @@ def headline(folder: Path) -> str:
         found = {system: verdict(measures, system, group) for system in measures.systems}
         for kind in dict.fromkeys(filter(None, found.values())):
             lines.append(f"  {', '.join(system for system in found if found[system] == kind)}: {kind}")
-    lines += ["", "Means over folds, with a 95 % interval in brackets. The rows ending in _only hear no voice."]
+    lines += ["", "Means over folds, with a 95 % interval in brackets. The rows ending in _only are baselines."]
     if exclusions := measures.exclusions():
         total = counted(sum(count for _, count in exclusions), "recording")
         lines.append(f"Excluded {total}: {', '.join(f'{reason} ({count})' for reason, count in exclusions)}")

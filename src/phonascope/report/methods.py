@@ -9,9 +9,10 @@ from phonascope.report.wording import counted, cue, listed
 def methods(sources: Sources) -> str:
     study, results = sources.study, sources.results
     size = f"{counted(len(results.cohort), 'recording')} from {counted(results.cohort.speaker.nunique(), 'speaker')}"
+    trained_on = study["corpus"]
     corpora = listed([name for name in (study["corpus"], study["test_corpus"]) if name])
     origin = f"the {'corpora' if study['test_corpus'] else 'corpus'} {corpora}"
-    task = f"task {study['task']}; " if study["task"] else ""
+    task = f"task {study['task']}{f' of {trained_on}' if study['test_corpus'] else ''}; " if study["task"] else ""
     systems = [f"{name}, {system['description']}" for name, system in study["systems"].items()]
     sentences = [f"We used {size} of {origin} ({task}{study['cohort']}), in the classes {listed(sources.classes)}."]
     if study["synthetic"]:
@@ -38,7 +39,7 @@ def methods(sources: Sources) -> str:
         )
     sentences.append(
         f"The 95 % intervals come from {RESAMPLES} bootstrap resamples of speakers, with standard errors multiplied "
-        f"by {results.widening} to allow for the correlation between folds."
+        f"by {results.widening} to allow for chance in the training data, which resampling does not see."
     )
     if len(systems) > 1:
         sentences.append("Systems were compared on the same resamples, with Holm's correction over all pairs.")

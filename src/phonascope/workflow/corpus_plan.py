@@ -86,7 +86,7 @@ class CorpusPlan:
             {"sources": sources},
             code_of("audio.survey"),
             {"audio": paths.SYNTHETIC.format(corpus=corpus)} if synthetic else FIRST,
-            watched=None if synthetic else self._signatures(corpus, task, shard),
+            watched=self.synthesise_corpus(corpus).key if synthetic else self._signatures(corpus, task, shard),
             needs=needs.for_audio(self._sizes(corpus, task, shard)),
         )
 
@@ -103,6 +103,9 @@ class CorpusPlan:
         sizes, shards = self._sizes(corpus, task, shard), len(self.shards(corpus)[task])
         wanted = needs.for_encoding(sizes, shards=shards) if inputs["encoders"] else needs.for_audio(sizes)
         return Job({"feature": settings, "code": code, "cache": paths.CACHE}, code, inputs, needs=wanted)
+
+    def inspection_keys(self, selection: Selection) -> list[str]:
+        return [self.inspect_recordings(selection.corpus, *shard).key for shard in self._shards_of(selection)]
 
     def _shards_of(self, selection: Selection) -> list[tuple[str, str]]:
         tasks = {paths.file_name(task or NO_TASK) for task in {own.task for own in self.selected(selection)}}

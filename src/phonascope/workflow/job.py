@@ -20,7 +20,8 @@ class Job:
     arguments: dict[str, Any]
     code: str
     inputs: Mapping[str, str | list[str]] = field(default_factory=dict)
-    watched: object = None  # whatever else decides the result
+    # Whatever else decides the result. That includes what made its inputs, which the user may have removed.
+    watched: object = None
     needs: Needs = field(default_factory=Needs)
 
     @cached_property

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from phonascope.config.load import Config
+from phonascope.config.load import Config, read_yaml
 from phonascope.errors import PhonascopeError
 from phonascope.workflow import machine, needs, paths, stale
 from phonascope.workflow.corpus_plan import CorpusPlan
@@ -21,6 +21,8 @@ class Session:
     def __init__(self, workflow: Any, user_config: Mapping[str, Any]) -> None:
         """Ends the process with a message if the config or a corpus's table has a mistake."""
         try:
+            for file in workflow.overwrite_configfiles or ():
+                read_yaml(file)  # Snakemake has let a repeated key pass
             self.config = Config(user_config)
             self.corpora = CorpusPlan(self.config)
             self.studies = StudyPlan(self.config, self.corpora)

@@ -1,6 +1,8 @@
 """Removing what an earlier run made and this one no longer would. Snakemake only ever adds files."""
 
-from collections.abc import Iterable
+import json
+import shutil
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,3 +35,11 @@ def remove_results(name: str, study: Study) -> None:
         file.unlink(missing_ok=True)
     with suppress(OSError):
         development.rmdir()
+
+
+def remove_other_models(folder: Path, kept: Sequence[str]) -> None:
+    """Remove the models of systems and groups that the study no longer has. A renamed copy is the user's."""
+    for description in folder.glob("models/*/model.json"):
+        card, name = json.loads(description.read_bytes()), description.parent.name
+        if name not in kept and name == card["name"]:
+            shutil.rmtree(description.parent)

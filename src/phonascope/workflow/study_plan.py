@@ -7,7 +7,7 @@ from typing import Any
 
 from phonascope.config.load import Config
 from phonascope.encoders.reference import UsesEncoder
-from phonascope.errors import PhonascopeError
+from phonascope.errors import PhonascopeError, some
 from phonascope.evaluation.design import Folds, Selection, Study
 from phonascope.evaluation.eligibility import require_other_speakers
 from phonascope.evaluation.roster import Roster, draw_up
@@ -87,8 +87,9 @@ class StudyPlan:
             "inspections": self.corpora.files(paths.INSPECTION, self.study(study)),
             "test_inspections": self.corpora.files(paths.INSPECTION, test) if test else [],
         }
+        watched = [self.corpora.inspection_keys(selection) for selection in self._selections(study)]
         wanted = needs.for_summary(len(roster.entries))
-        return Job({"roster": roster}, code_of("evaluation.cohort"), inputs, needs=wanted)
+        return Job({"roster": roster}, code_of("evaluation.cohort"), inputs, watched, wanted)
 
     def check_band(self, study: str, system: str) -> Job:
         rates = {name: feature.rate for name, feature in self.system(system).features.items()}
@@ -153,8 +154,9 @@ class StudyPlan:
     def tabulate_measures(self, study: str) -> Job:
         measures = self.study(study).measures
         assert measures
+        feature = self.config.feature(measures)
         inputs = {"cohort": self._cohort(study)["cohort"], "features": self._features(study, measures)}
-        return Job({}, code_of("evaluation.measures"), inputs)
+        return Job({}, code_of("evaluation.measures", feature), inputs, watched=feature)
 
     def summarise_study(self, study: str) -> Job:
         own, roster = self.study(study), self.roster(study)
@@ -173,7 +175,11 @@ class StudyPlan:
             "models": list(self._models(study)),
         }
         code = code_of("evaluation.collect", "metrics.summary", "report.page")
-        return Job(arguments, code, inputs, needs=needs.for_summary(len(roster.entries), inputs["batches"]))
+        systems = [self.system(name) for name in own.systems]
+        watched = [
+            code_of("evaluation.training", "features.extraction", s.recipe, *s.features.values()) for s in systems
+        ]
+        return Job(arguments, code, inputs, watched, needs.for_summary(len(roster.entries), inputs["batches"]))
 
     def _fitting(
         self, study: str, name: str, group: str, module: str, more: dict[str, Any], inputs: Any, *, folds: int
@@ -188,7 +194,9 @@ class StudyPlan:
         if isinstance(system.recipe, UsesEncoder):
             jobs = len(roster.groups) * len(self._batches(study, name, group))
             wanted = needs.for_finetuning(len(roster.entries), inputs["features"], folds=folds, jobs=jobs)
-        return Job(arguments | more, code_of(module, system.recipe), inputs, needs=wanted)
+        sweep = self.study(study).sweep
+        watched = code_of("evaluation.sweep" if sweep else "features.extraction", *system.features.values()), sweep
+        return Job(arguments | more, code_of(module, system.recipe), inputs, watched, wanted)
 
     def _settling(self, study: str, name: str) -> dict[str, Any]:
         """The files that `settled_system` reads."""
@@ -230,7 +238,6 @@ class StudyPlan:
 
     def _record(self, name: str) -> dict[str, Any]:
         study, roster = self.study(name), self.roster(name)
-        no_control = "No class is a control class, so there are no detection scores. Name one with `control`."
         return study.model_dump(include={"corpus", "task", "split_by", "paper", "baselines", "seed", "prevalence"}) | {
             "study": name,
             "format": self.corpora.corpus(study.corpus).format,
@@ -242,9 +249,24 @@ class StudyPlan:
             "cohort": study.cohort.describe(),
             "test_corpus": study.test and study.test.corpus,
             "sensitivity": study.sensitivity,
-            "notes": [] if roster.control else [no_control],
+            "notes": self._notes(name),
             "config": {"study": study.model_dump(mode="json", exclude={"folds": {"file"}})},
         }
+
+    def _notes(self, name: str) -> list[str]:
+        study, recordings, notes = self.study(name), self.corpora.selected(self.study(name)), []
+        if not self.roster(name).control:
+            notes.append("No class is a control class, so there are no detection scores. Name one with `control`.")
+        if all(own.age is None for own in recordings):
+            notes.append(
+                "No column `age` was found, so the scores are not checked against age. If the sheet has ages, "
+                "name their column with `--column age=HEADER`, or with `columns` in the config."
+            )
+        if len(tasks := sorted({own.task for own in recordings if own.task})) > 1:
+            notes.append(f"Recordings of the tasks {some(tasks)} are pooled. Set `task` to study one.")
+        if not study.classes or any("*" in own for own in study.classes.values()):
+            notes += self.corpora.corpus(study.corpus).gaps(recordings)
+        return notes
 
 
 def _uses_encoder(base: type[Feature] | type[Recipe], entry: Mapping[str, Any]) -> bool:

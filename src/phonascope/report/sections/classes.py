@@ -143,11 +143,11 @@ def confusions(sources: Sources) -> Plate:
     edges = np.arange(count + 1) - 0.5
     for (system, group), answers in sources.results.predictions.items():
         shares = confusion(answers, count)
-        rows = [f"{short(name, 24)}  {index + 1}" for index, name in enumerate(sources.classes)]
+        rows = [f"{short(name, 24)} ({index + 1})" for index, name in enumerate(sources.classes)]
         plot = Plot(sources.title(group, system), x="Predicted class", y="True class", rows=rows)
         plot.height = max(plot.height, min(0.4 * count, 2))
         plot.axes.pcolormesh(edges, edges, shares, cmap=colormaps["Blues"], vmin=0, vmax=1, edgecolors="white")
-        plot.axes.set_xticks(range(count), [str(index + 1) for index in range(count)])
+        plot.axes.set_xticks(range(count), [f"({index + 1})" for index in range(count)])
         plot.axes.set_frame_on(False)
         plot.axes.tick_params(length=0)
         for (row, column), share in np.ndenumerate(shares):

@@ -1,5 +1,7 @@
 """Who was studied: the flow of recordings, the counts, and the ages."""
 
+from itertools import product
+
 import numpy as np
 
 from phonascope.report.plot import Plate, Plot, series
@@ -30,13 +32,17 @@ def flow(sources: Sources) -> Table:
 def counts(sources: Sources) -> Table:
     cohort = sources.results.cohort.assign(age=sources.results.ages)
     rows: list[list[Cell]] = []
+    sides = {"": np.ones(len(cohort), bool)}
+    if sources.study["test_corpus"]:
+        tested = np.isin(np.arange(len(cohort)), sources.results.tested)
+        sides = {" (training)": ~tested, " (test)": tested}
     for group in sources.groups:
-        for label in sources.classes:
-            part = cohort[(cohort.group == group) & (cohort.label == label)]
+        for side, label in product(sides, sources.classes):
+            part = cohort[(cohort.group == group) & (cohort.label == label) & sides[side]]
             ages, sexes = part.age.dropna(), part.sex.dropna()
             quartiles = "{:.0f} ({:.0f} to {:.0f})".format(*ages.quantile([0.5, 0.25, 0.75])) if len(ages) else None
             female = int((sexes == "female").sum()) if len(sexes) and sources.study["split_by"] != "sex" else None
-            rows.append([group, label, len(part), part.speaker.nunique(), female, quartiles])
+            rows.append([group, label + side, len(part), part.speaker.nunique(), female, quartiles])
     header = ["Group", "Class", "Recordings", "Speakers", "Female recordings", "Median age (quartiles)"]
     caption = "A speaker with recordings in two classes counts in both."
     return Table("cohort", "The cohort", caption, header, rows, grouped=True)

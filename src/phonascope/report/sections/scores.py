@@ -56,7 +56,7 @@ def overview(sources: Sources) -> Plate:
         if rows := [*systems, *baselines]:
             plot = Plot(sources.title(group, metric), x=metric, rows=rows)
             dots(plot, rows, systems, "hears the voice", color=BLUE, marker="o")
-            dots(plot, rows, baselines, "hears no voice", color=GREY, marker="s")
+            dots(plot, rows, baselines, "baseline", color=GREY, marker="s")
             mark_chance(plot, sources.chance)
             panels.append(sources.finish(plot, "scores", group))
     return Plate(
