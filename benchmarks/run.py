@@ -14,6 +14,7 @@ parser.add_argument("topics", nargs="*", default=TOPICS, help=f"any of {', '.joi
 parser.add_argument("--corpora", type=Path, default=os.environ.get("PHONASCOPE_CORPORA", "../shared/corpora"))
 arguments = parser.parse_args()
 
+os.environ |= {"TRANSFORMERS_VERBOSITY": "error", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 print("| Work | Seconds | Baseline | Ratio | Note |\n|---|--:|--:|--:|---|")
 for topic in arguments.topics:
     if topic not in SYNTHETIC and not arguments.corpora.is_dir():

@@ -25,7 +25,6 @@ dependencies:
       - snakemake-executor-plugin-slurm==2.8.0
       - soundfile==0.14.0
       - soxr==1.2.0
-      - threadpoolctl==3.8.0
       - torch==2.13.0
       - tqdm==4.70.2
       - transformers==5.27.1

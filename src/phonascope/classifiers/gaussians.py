@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-BLOCK = 1024
+BLOCK = 2048
 ROUGH_FRAMES_PER_COMPONENT = 400
 KMEANS_STEPS = 4
 

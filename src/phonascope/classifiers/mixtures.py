@@ -69,14 +69,14 @@ class MixtureClassifier(Classifier):
         centre = frames.mean(axis=0, dtype=float).astype(frames.dtype)
         expanded = gaussians.with_squares(frames - centre)
         floor = self.variance_floor * np.maximum(expanded[:, frames.shape[1] :].mean(axis=0), 1e-12)
-        mixture, converged = (
-            gaussians.rough_start(expanded, components=self.gaussians, floor=floor, seed=self.seed),
-            False,
-        )
+        mixture = gaussians.rough_start(expanded, components=self.gaussians, floor=floor, seed=self.seed)
+        converged = False
         if not rough:
-            mixture, converged = gaussians.refine(
-                mixture, expanded, floor=floor, tolerance=self.tolerance, max_steps=self.max_steps
-            )
+            limits: dict[str, Any] = {"floor": floor, "max_steps": self.max_steps}
+            if len(expanded) > 3 * gaussians.ROUGH_FRAMES_PER_COMPONENT * self.gaussians:
+                # Neighbouring frames overlap, so a third of them does most of the work of all.
+                mixture, _ = gaussians.refine(mixture, expanded[::3].copy(), tolerance=3 * self.tolerance, **limits)
+            mixture, converged = gaussians.refine(mixture, expanded, tolerance=self.tolerance, **limits)
         return {"centre": centre, **mixture._asdict()}, converged
 
 
