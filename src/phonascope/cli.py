@@ -97,7 +97,7 @@ def _fetch(arguments: argparse.Namespace) -> int:
     if arguments.study:
         config = Config(read_yaml(arguments.configfile) if arguments.configfile else {})
         classes = config.study(arguments.study, "--study").classes or {"every": ["*"]}
-        named = [diagnosis for own in classes.values() for diagnosis in own]
+        named = [diagnosis for name, own in classes.items() for diagnosis in own or [name]]
         diagnoses = None if "*" in named else named
     fetch_svd(folder, diagnoses=diagnoses)
     return 0

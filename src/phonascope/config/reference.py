@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection
 from typing import Any
 
+from pydantic.fields import FieldInfo
+
 from phonascope.config.models import SystemEntry, TopLevel
 from phonascope.corpora.base import Corpus
 from phonascope.evaluation.design import Cohort, Folds, Selection, Study, Sweep
@@ -35,20 +37,17 @@ def reference() -> str:
 
 
 def _table(heading: str, model: type[Settings], without: Collection[str] = ()) -> str:
-    rows = []
-    for key, field in model.model_fields.items():
-        default = field.get_default(call_default_factory=True)
-        shown = (
-            "required"
-            if field.is_required() and model is not TopLevel
-            else ""
-            if field.is_required() or isinstance(default, Settings)
-            else f"`{json.dumps(default)}`"
-        )
-        rows += [] if key in without else [f"| `{key}` | {shown} | {field.description} |"]
-    return "\n".join(
-        [heading, "", *(["| Key | Default | Meaning |", "|---|---|---|", *rows] if rows else ["No more keys."])]
-    )
+    fields = {key: field for key, field in model.model_fields.items() if key not in without}
+    rows = [f"| `{key}` | {_default(model, field)} | {field.description} |" for key, field in fields.items()]
+    body = ["| Key | Default | Meaning |", "|---|---|---|", *rows] if rows else ["No more keys."]
+    return "\n".join([heading, "", *body])
+
+
+def _default(model: type[Settings], field: FieldInfo) -> str:
+    if field.is_required():
+        return "" if model is TopLevel else "required"  # config.yaml fills the top level
+    default = field.get_default(call_default_factory=True)
+    return "" if isinstance(default, Settings) else f"`{json.dumps(default)}`"
 
 
 if __name__ == "__main__":

@@ -111,6 +111,11 @@ class Study(Selection):
         None, description="The paper whose figures the report shows beside the study's."
     )
 
+    @property
+    def selections(self) -> list[Selection]:
+        """The corpora whose recordings are trained on or tested."""
+        return [self, self.test] if self.test else [self]
+
     def inherited(self, selection: Selection) -> Selection:
         """The test or development corpus, with the study's classes unless it names its own."""
         own = {name: getattr(selection, name) for name in Selection.model_fields}

@@ -7,8 +7,8 @@ from typing import Any
 
 from phonascope.config.load import Config
 from phonascope.encoders.reference import UsesEncoder
-from phonascope.errors import PhonascopeError, some
-from phonascope.evaluation.design import Folds, Selection, Study
+from phonascope.errors import PhonascopeError
+from phonascope.evaluation.design import Folds, Study
 from phonascope.evaluation.eligibility import require_other_speakers
 from phonascope.evaluation.roster import Roster, draw_up
 from phonascope.features.base import Feature
@@ -18,6 +18,7 @@ from phonascope.systems.system import System
 from phonascope.workflow import needs, paths
 from phonascope.workflow.corpus_plan import CorpusPlan
 from phonascope.workflow.job import Job, code_of, one_of
+from phonascope.workflow.record import is_synthetic, study_record
 
 RULES = ("select_cohort", "check_band", "sweep_filters", "train_folds", "refit_model", "summarise_study")
 
@@ -87,7 +88,7 @@ class StudyPlan:
             "inspections": self.corpora.files(paths.INSPECTION, self.study(study)),
             "test_inspections": self.corpora.files(paths.INSPECTION, test) if test else [],
         }
-        watched = [self.corpora.inspection_keys(selection) for selection in self._selections(study)]
+        watched = [self.corpora.inspection_keys(selection) for selection in self.study(study).selections]
         wanted = needs.for_summary(len(roster.entries))
         return Job({"roster": roster}, code_of("evaluation.cohort"), inputs, watched, wanted)
 
@@ -141,7 +142,7 @@ class StudyPlan:
             "study": study,
             "group": group,
             "task": own.task,
-            "synthetic": self._synthetic(study),
+            "synthetic": is_synthetic(own, self.corpora),
             "classes": self.roster(study).classes,
             "min_duration": own.cohort.min_duration,
             "sensitivity": self._sensitivity(study),
@@ -170,7 +171,7 @@ class StudyPlan:
             "encoders": sorted({file for files in settling.values() for file in files["encoders"]}),
         }
         arguments = {
-            "record": self._record(study),
+            "record": study_record(study, own, roster, self.corpora),
             "systems": [(self.system(name), files) for name, files in settling.items()],
             "models": list(self._models(study)),
         }
@@ -210,11 +211,8 @@ class StudyPlan:
     def _cohort(self, study: str) -> dict[str, Any]:
         return {name: f"{paths.RESULTS.format(study=study)}/{name}.parquet" for name in ("cohort", "folds")}
 
-    def _selections(self, study: str) -> list[Selection]:
-        return [own for own in (self.study(study), self.study(study).test) if own]
-
     def _features(self, study: str, feature: str) -> list[str]:
-        files = (self.corpora.files(paths.FEATURES, own, feature=feature) for own in self._selections(study))
+        files = (self.corpora.files(paths.FEATURES, own, feature=feature) for own in self.study(study).selections)
         return list(dict.fromkeys(file for own in files for file in own))
 
     def _batches(self, study: str, system: str, group: str) -> list[str]:
@@ -232,41 +230,6 @@ class StudyPlan:
 
     def _sensitivity(self, study: str) -> float | None:
         return self.study(study).sensitivity if self.roster(study).control else None
-
-    def _synthetic(self, study: str) -> bool:
-        return any(self.corpora.corpus(own.corpus).format == "synthetic" for own in self._selections(study))
-
-    def _record(self, name: str) -> dict[str, Any]:
-        study, roster = self.study(name), self.roster(name)
-        return study.model_dump(include={"corpus", "task", "split_by", "paper", "baselines", "seed", "prevalence"}) | {
-            "study": name,
-            "format": self.corpora.corpus(study.corpus).format,
-            "synthetic": self._synthetic(name),
-            "classes": roster.classes,
-            "control": roster.control,
-            "groups": roster.groups,
-            "folds": roster.folds.describe() if roster.folds else "one test on another corpus",
-            "cohort": study.cohort.describe(),
-            "test_corpus": study.test and study.test.corpus,
-            "sensitivity": study.sensitivity,
-            "notes": self._notes(name),
-            "config": {"study": study.model_dump(mode="json", exclude={"folds": {"file"}})},
-        }
-
-    def _notes(self, name: str) -> list[str]:
-        study, recordings, notes = self.study(name), self.corpora.selected(self.study(name)), []
-        if not self.roster(name).control:
-            notes.append("No class is a control class, so there are no detection scores. Name one with `control`.")
-        if all(own.age is None for own in recordings):
-            notes.append(
-                "No column `age` was found, so the scores are not checked against age. If the sheet has ages, "
-                "name their column with `--column age=HEADER`, or with `columns` in the config."
-            )
-        if len(tasks := sorted({own.task for own in recordings if own.task})) > 1:
-            notes.append(f"Recordings of the tasks {some(tasks)} are pooled. Set `task` to study one.")
-        if not study.classes or any("*" in own for own in study.classes.values()):
-            notes += self.corpora.corpus(study.corpus).gaps(recordings)
-        return notes
 
 
 def _uses_encoder(base: type[Feature] | type[Recipe], entry: Mapping[str, Any]) -> bool:

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+from phonascope.cli import main
+
+
+@pytest.mark.parametrize(
+    ("options", "diagnoses"),
+    [
+        ([], None),
+        (["--study", "wideband"], None),
+        (["--study", "hierarchical"], ["healthy", "Hyperfunktionelle Dysphonie", "Rekurrensparese"]),
+        (["--diagnosis", "healthy", "--diagnosis", "Laryngitis"], ["healthy", "Laryngitis"]),
+    ],
+)
+def test_fetch_asks_only_for_the_archives_needed(monkeypatch, options, diagnoses):
+    asked = []
+    monkeypatch.setattr("phonascope.fetch.svd.fetch_svd", lambda folder, diagnoses: asked.append((folder, diagnoses)))
+    assert main(["fetch", "svd", *options]) == 0
+    assert asked == [(Path("data/svd"), diagnoses)]
