@@ -11,7 +11,8 @@ from workspace import CHECKOUT, copy_checkout, write_sheet, write_voices
 
 pytestmark = pytest.mark.install
 
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "MAKEFLAGS")}
+# Without the variables of an outer make, which would have the inner one announce its folder.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "MAKE"))}
 
 
 def call(*command, cwd):
