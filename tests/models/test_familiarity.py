@@ -13,10 +13,10 @@ from phonascope.models.experience import Experience
 from phonascope.models.familiarity import Familiarity, kinds_of
 
 decoy = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "decoys.py"))["decoy"]
-OF_VOWELS = Familiarity(["tone", "noise", "melody", "speech"], None)
+OF_VOWELS = Familiarity(["tone", "instrument", "noise", "melody", "speech"], None)
 
 
-@pytest.mark.parametrize("kind", ["tone", "hum", "noise"])
+@pytest.mark.parametrize("kind", ["tone", "hum", "noise", "chord", "bowed note", "melody"])
 def test_a_sound_that_is_no_voice_is_objected_to(kind):
     assert all(OF_VOWELS.objection_to(inspect(Audio(decoy(kind, seed), 16000)).traits) for seed in range(10))
 

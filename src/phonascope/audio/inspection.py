@@ -13,7 +13,7 @@ from phonascope.audio.sound import Audio
 from phonascope.audio.spectra import BIN_HZ, decibels, frames_of, mean_density
 from phonascope.audio.traits import Traits, traits
 from phonascope.audio.voice import find_voice
-from phonascope.glottal.pitch import track_pitch
+from phonascope.glottal.pitch import Pitch, track_pitch
 
 BAND_HZ = 500
 BANDS = 48
@@ -49,6 +49,7 @@ def inspect(audio: Audio) -> Inspection:
     stretches = find_voice(samples, rate)
     voice = np.concatenate([samples[stretch] for stretch in stretches])
     heard = WITHIN_THE_VOICE.preprocess(voice, rate)
+    pitch = _pitch(heard[: 5 * WITHIN_THE_VOICE.rate])
     frames = frames_of(samples, rate=rate)
     density = mean_density(frames, rate=rate)
     quietest = frames[np.argsort(np.einsum("ij,ij->i", frames, frames), kind="stable")[:QUIET_FRAMES]]
@@ -56,14 +57,14 @@ def inspect(audio: Audio) -> Inspection:
     return Inspection(
         content=content_digest(audio),
         sketch=sketch(voice, rate),
-        traits=traits(heard, WITHIN_THE_VOICE.rate),
+        traits=traits(heard, WITHIN_THE_VOICE.rate, pitch),
         duration=len(samples) / rate,
         sounding_duration=len(heard) / WITHIN_THE_VOICE.rate,
         pause_before=stretches[0].start / rate,
         pause_after=(len(samples) - stretches[-1].stop) / rate,
         level=float(decibels(voice.var())),
         noise_floor=max(float(decibels(quietest.var(axis=1).mean())), BACKGROUND_FLOOR_DB),
-        pitch=_median_pitch(heard[: 5 * WITHIN_THE_VOICE.rate]),
+        pitch=float(np.nanmedian(pitch.f0)) if np.isfinite(pitch.f0).any() else np.nan,
         container=audio.container,
         codec=audio.codec,
         source_rate=rate,
@@ -80,10 +81,9 @@ def content_digest(audio: Audio) -> str:
     return digest.hexdigest()[:32]
 
 
-def _median_pitch(heard: np.ndarray) -> float:
+def _pitch(heard: np.ndarray) -> Pitch:
     low_band = soxr.resample(heard - heard.mean(), WITHIN_THE_VOICE.rate, PITCH_RATE, "MQ")
-    track = track_pitch(low_band, rate=PITCH_RATE, f0_range=(70, 400)).f0
-    return float(np.nanmedian(track)) if np.isfinite(track).any() else np.nan
+    return track_pitch(low_band, rate=PITCH_RATE, f0_range=(70, 400))
 
 
 def _band_levels(density: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from phonascope.audio.traits import SPEECH_CHANGE_DB, traits
+from phonascope.audio.traits import is_sustained
 from phonascope.clinical.cepstrum import cpps
 from phonascope.clinical.harmonicity import harmonicity
 from phonascope.clinical.names import JITTER, NAMES, PITCH, PULSE, SHIMMER
@@ -36,7 +36,7 @@ def analyse(voice: np.ndarray, *, rate: int) -> Analysis:
     narrow = soxr.resample(voice, rate, GLOTTAL_RATE)
     glottis = qcp(narrow / np.abs(narrow).max(), rate=GLOTTAL_RATE)
     values = dict.fromkeys(NAMES, np.nan) | pitch_and_pulses(glottis) | {"cpps_db": cpps(voice, rate=rate)}
-    found = Analysis(values, {}, traits(narrow, GLOTTAL_RATE).change < SPEECH_CHANGE_DB, glottis)
+    found = Analysis(values, {}, is_sustained(narrow, GLOTTAL_RATE), glottis)
     if not values["voiced_share"] >= LEAST_VOICED:
         found = found.without((*PITCH, *JITTER, *SHIMMER, *PULSE), "the voice is not periodic")
     if not found.sustained:

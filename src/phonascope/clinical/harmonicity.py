@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import irfft, next_fast_len, rfft
 
 from phonascope.glottal.frames import TINY, by_blocks, vertex
+from phonascope.numerics.correlation import repetitions
 
 LOWEST_PITCH = 75  # Hz; the window is one such period long
 SHIFT_SECONDS = 0.01
@@ -26,11 +26,7 @@ def harmonicity(signal: np.ndarray, *, rate: int) -> float:
 
 def _best_correlation(frames: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray]:
     frames = frames - frames.mean(axis=1, keepdims=True)
-    size = next_fast_len(frames.shape[1], real=True)
-    products = irfft(rfft(frames, size) * rfft(frames[:, :window], size).conj(), size)[:, : window + 2]
-    running = np.cumsum(np.pad(frames * frames, ((0, 0), (1, 0))), axis=1)
-    energies = running[:, window : 2 * window + 2] - running[:, : window + 2]
-    correlations = products / np.sqrt(energies * energies[:, :1] + TINY)
+    correlations, _ = repetitions(frames[:, :window], frames, np.arange(window + 2))
     left, middle, right = correlations[:, 1:-2], correlations[:, 2:-1], correlations[:, 3:]
     rows, lags = np.nonzero((middle > left) & (middle >= right))
     best = np.zeros(len(frames))

@@ -1,10 +1,10 @@
 """How much each cycle differs from the next, by matching their waveforms."""
 
 import numpy as np
-from scipy.fft import irfft, next_fast_len, rfft
 
-from phonascope.glottal.frames import TINY, by_blocks, stretches, vertex
+from phonascope.glottal.frames import by_blocks, stretches, vertex
 from phonascope.glottal.pitch import Pitch
+from phonascope.numerics.correlation import repetitions
 
 LEAD_PERIODS = 0.25  # a cycle is cut this early, where the tract has rung out
 LAG_PERIODS = 0.2  # on each side of the tracked period
@@ -48,13 +48,8 @@ def _match_next(signal: np.ndarray, closures: np.ndarray, periods: np.ndarray) -
 
     offsets = np.arange(-reaches.max() - 1, reaches.max() + 2)
     lags = (periods[:, None] + offsets).clip(0)
-    size = next_fast_len(length, real=True)
-    products = irfft(rfft(sound, size) * rfft(sound[:, :longest] * inside, size).conj(), size)[rows, lags]
-    running = np.cumsum(np.pad(sound * sound, ((0, 0), (1, 0))), axis=1)
-    energy = running[rows, periods[:, None]] + TINY
-    later = running[rows, lags + periods[:, None]] - running[rows, lags] + TINY
-    correlations = products / np.sqrt(energy * later)
+    correlations, gains = repetitions(sound[:, :longest] * inside, sound, lags, lengths=periods)
 
     best = np.where(np.abs(offsets) <= reaches[:, None], correlations, -np.inf).argmax(axis=1)[:, None]
     fraction, height = vertex(*correlations[rows, best + np.arange(-1, 2)].T)
-    return lags[rows, best][:, 0] + fraction, np.log(later[rows, best] / energy)[:, 0] / 2, height
+    return lags[rows, best][:, 0] + fraction, np.log(gains[rows, best])[:, 0] / 2, height

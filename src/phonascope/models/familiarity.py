@@ -16,7 +16,8 @@ MOST_MEASURED = 2000  # training recordings
 
 UNLIKE = "unlike the training recordings"
 KINDS = {
-    "tone": "it sounds like a tone, a hum or an instrument, whose pitch never moves",
+    "tone": "it sounds like a tone or a hum, whose pitch never moves",
+    "instrument": "it sounds like an instrument, which holds its pitch more exactly than a voice can",
     "noise": "it sounds like noise, with neither a pitch nor formants",
     "melody": "it sounds like a melody",
     "sustained": "it is one sustained sound, but the model learned from running speech",
@@ -30,6 +31,8 @@ def kinds_of(traits: Traits) -> list[str]:
     moves = traits.change >= SPEECH_CHANGE_DB
     fitting = {
         "tone": traits.fixed_pitch > max(0.4, 0.85 * traits.held_pitch),
+        # A spectrum with more relief than formants give is of a few partials, and needs less proof.
+        "instrument": traits.wander < (4 if traits.relief > 11 else 2),
         "noise": not moves and traits.relief < 2 and traits.held_pitch < 0.25,
         "melody": moves and traits.held_pitch > 0.5,
         "sustained": not moves,
@@ -44,7 +47,7 @@ class Familiarity(NamedTuple):
 
     @classmethod
     def learned(cls, traits: np.ndarray, classifier: Estimator, X: Any, speakers: np.ndarray) -> "Familiarity":
-        """From the training recordings' traits, shape (recordings, 4), and the classifier that was fitted to `X`."""
+        """From the training recordings' traits, a row each, and the classifier that was fitted to `X`."""
         kinds = [kind for row in traits for kind in kinds_of(Traits(*row))]
         foreign = [kind for kind in KINDS if kinds.count(kind) <= MOST_IN_TRAINING * len(traits)]
         if not (svm := _first_svm(classifier)):

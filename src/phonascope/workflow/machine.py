@@ -1,7 +1,9 @@
 """The cores, memory and GPUs of this machine, and how local jobs share them."""
 
+import ctypes
 import math
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -16,6 +18,7 @@ from phonascope.errors import PhonascopeError
 
 CPU_QUOTAS = (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])  # in versions 2 and 1
 OWN_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+MALLOC_OPTIONS = {-1: 256 << 20, -3: 32 << 20}  # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD, in bytes
 GPUS_ARE_SHARED = "PHONASCOPE_GPUS_ARE_SHARED"  # empty in a cluster's jobs, each of which is handed its GPU
 
 
@@ -37,6 +40,13 @@ def require_supported() -> None:
         raise PhonascopeError("this runs on Linux and macOS. On Windows, install it inside WSL")
     if sys.getfilesystemencoding() != "utf-8":
         raise PhonascopeError("this locale cannot spell every file name. Run `export PYTHONUTF8=1` first")
+
+
+def keep_freed_memory() -> None:
+    """By default glibc hands each large array back to the system, and every page of the next one costs a fault."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, size)
 
 
 def cpu_count() -> int:

@@ -14,12 +14,13 @@ from typing import Any
 from phonascope.encoders.reference import GPU_GRANTED
 from phonascope.errors import PhonascopeError
 from phonascope.progress import FAILURE, erase_line
-from phonascope.workflow.machine import free_gpu, gpus
+from phonascope.workflow.machine import free_gpu, gpus, keep_freed_memory
 
 GPU_LOCKS = Path(".snakemake/gpus")
 
 # Scripts import this module first. The collector's passes over the libraries would add a third to their import time.
 gc.set_threshold(200_000)
+keep_freed_memory()
 
 
 @contextmanager
