@@ -41,8 +41,9 @@ features:
   whisper_small: {type: encoder, model: openai/whisper-small} # or whisper-tiny or whisper-base
 
   # The parts of `fusion`.
-  wav2vec2_base_early: {type: encoder, model: facebook/wav2vec2-base-960h, layers: [1, 2, 3], silence_db: null}
-  whisper_small_early: {type: encoder, model: openai/whisper-small, layers: [2, 3, 4], silence_db: null}
+  wav2vec2_base_early: &early
+    {type: encoder, model: facebook/wav2vec2-base-960h, layers: [1, 2, 3], silence_db: null, precision: fast}
+  whisper_small_early: {<<: *early, model: openai/whisper-small, layers: [2, 3, 4]}
   glottal_measures: {type: glottal_measures}
 
   voice_measures: {type: voice_measures} # those of `phonascope measure`

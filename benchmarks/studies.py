@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import plain
+import soundfile
+import soxr
 from harness import REPORT, ROOT, median_of, on_sheet, row, snakemake, timed
 from joblib import Parallel, delayed
 from sklearn.metrics import roc_auc_score
@@ -26,6 +28,7 @@ def measure(corpora: Path) -> list[dict]:
         return [
             *hierarchical(corpora / "sheets/vowels.csv", Path(scratch, "first")),
             *wideband(corpora / "sheets/phrases.csv", Path(scratch, "second")),
+            tenfold_wideband(corpora / "sheets/phrases.csv", Path(scratch, "tenfold")),
         ]
 
 
@@ -46,7 +49,6 @@ def hierarchical(sheet: Path, folder: Path) -> list[dict]:
 
 
 def wideband(sheet: Path, folder: Path) -> list[dict]:
-    two_cores = snakemake(folder / "two", on_sheet(sheet, "wideband"), cores=2)
     ours = snakemake(folder, on_sheet(sheet, "wideband"))
     seconds, stages, scores = yardstick("wideband", sheet)
     found = metrics(folder / "results/wideband", "detection", "auc")
@@ -55,10 +57,32 @@ def wideband(sheet: Path, folder: Path) -> list[dict]:
     )
     return [
         row("The four mixture systems, from nothing", ours.seconds, seconds, f"AUC {compared}"),
-        row("The same with `--cores 16`, against `--cores 2`", ours.seconds, two_cores.seconds),
         row("Mixture fitting and scoring", mixtures(sheet), stages["gmm"], "same frames and folds"),
         row("Metrics and report of that study", median_of(3, "-c", REPORT, folder / "results/wideband").seconds),
     ]
+
+
+def tenfold_wideband(sheet: Path, folder: Path) -> dict:
+    larger = at_ten_speeds(sheet, folder / "audio")
+    ours = snakemake(folder, on_sheet(larger, "wideband"))
+    used = len(pd.read_parquet(folder / "results/wideband/cohort.parquet"))
+    work, note = "The four mixture systems on ten times the audio", f"{used:,} recordings: each sentence at ten speeds"
+    return row(work, ours.seconds, yardstick("wideband", larger)[0], note)
+
+
+def at_ten_speeds(sheet: Path, folder: Path) -> Path:
+    """A sheet of ten times the recordings. They differ in speed, or they would be left out as copies."""
+    folder.mkdir(parents=True)
+    table = pd.read_csv(sheet).merge(pd.Series(1.02 ** np.arange(-5, 5), name="speed"), how="cross")
+
+    def write(number: int, path: str, speed: float) -> str:
+        samples, rate = soundfile.read(sheet.parent / path, dtype="float32")
+        soundfile.write(folder / f"{number}.flac", 0.9 * soxr.resample(samples, rate * speed, rate), rate)
+        return f"{number}.flac"
+
+    table["path"] = Parallel(-1, "threading")(delayed(write)(*each) for each in table[["path", "speed"]].itertuples())
+    table.to_csv(folder / "sheet.csv", index=False)
+    return folder / "sheet.csv"
 
 
 def yardstick(study: str, sheet: Path) -> tuple[float, dict, dict]:

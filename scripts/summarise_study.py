@@ -3,6 +3,7 @@ from pathlib import Path
 from phonascope.workflow.scripting import job
 from phonascope.metrics.summary import summarise
 from phonascope.training.collect import collect
+from phonascope.training.schemas import TABLES
 from phonascope.workflow.resolution import resolve_system
 
 with job(snakemake):
@@ -22,7 +23,7 @@ with job(snakemake):
         folder,
         snakemake.params.record,
         systems,
-        tables={name: inputs[name] for name in ("predictions", "inner_scores", "candidates", "conditions", "variants")},
+        tables={name: inputs[name] for name in TABLES},
         fits=inputs.fits,
         bands=inputs.bands,
         encoders=inputs.encoders,

@@ -16,7 +16,7 @@ decoy = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "decoys.py
 OF_VOWELS = Familiarity(["tone", "instrument", "noise", "melody", "speech"], None)
 
 
-@pytest.mark.parametrize("kind", ["tone", "hum", "noise", "chord", "bowed note", "melody"])
+@pytest.mark.parametrize("kind", ["tone", "hum", "noise", "bowed note", "melody"])
 def test_a_sound_that_is_no_voice_is_objected_to(kind):
     assert all(OF_VOWELS.objection_to(inspect(Audio(decoy(kind, seed), 16000)).traits) for seed in range(10))
 

@@ -29,7 +29,9 @@ def find_voice(samples: np.ndarray, rate: int) -> list[slice]:
     if len(samples) < step * (2 * LASTING_STEPS + 1):
         return whole
     # The variance of so short a step leaves out an offset, and most rumble.
-    power = samples[: len(samples) // step * step].reshape(-1, step).var(axis=1)
+    steps = samples[: len(samples) // step * step].reshape(-1, step)
+    centred = steps - np.einsum("ij->i", steps)[:, None] / step
+    power = np.einsum("ij,ij->i", centred, centred) / step
     power = np.convolve(power, np.ones(3) / 3, "same")  # over a whole pitch period
     threshold = _threshold(power)
     sounding = np.flatnonzero(_running_median(np.pad(power, CLICK_STEPS), CLICK_STEPS) > threshold)

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import SVC
 
+from phonascope.classifiers.active_set import solve_by_guessing
+
 Scheme = Literal["ovo", "ovr"]
-# SVC draws a seed that only its probabilities need. Making a generator for it takes as long as a small solution.
-UNUSED_RANDOM = np.random.RandomState(0)
 
 
 def machine_signs(target: np.ndarray, *, classes: int, scheme: Scheme) -> np.ndarray:
@@ -35,7 +35,6 @@ def class_scores(decisions: np.ndarray, *, classes: int, scheme: Scheme) -> np.n
     return pairs.min(axis=-1) / 2
 
 
-@config_context(assume_finite=True, skip_parameter_validation=True)
 def solve(
     kernel: np.ndarray, signs: np.ndarray, weights: np.ndarray, costs: Sequence[float]
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -52,21 +51,33 @@ def solve(
 def _solve_binary(
     kernel: np.ndarray, signs: np.ndarray, weights: np.ndarray, costs: Sequence[float]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Calls libsvm only where the solution is not known already, which is for fewer than half of a usual grid."""
+    """For fewer than half of a usual grid is the solution not known already."""
     duals, intercepts = np.zeros((len(costs), len(signs))), np.zeros(len(costs))
     positive, signed = signs > 0, signs * weights
     pull = kernel @ signed
     highest, lowest = pull[positive].max(), pull[~positive].min()
-    balanced = abs(signed.sum()) < 1e-9
+    balanced, shares = abs(signed.sum()) < 1e-9, np.full(len(signs), 0.5)
     for step, cost in enumerate(costs):
         if balanced and cost * (highest - lowest) <= 2:
             # Every recording lies inside the margin, so every coefficient is at its bound.
             duals[step], intercepts[step] = cost * signed, -cost * (highest + lowest) / 2
             continue
-        machine = SVC(kernel="precomputed", C=cost, random_state=UNUSED_RANDOM).fit(kernel, positive, weights)
-        duals[step, machine.support_], intercepts[step] = machine.dual_coef_[0], machine.intercept_[0]
-        if (np.abs(duals[step]) < cost * weights).all():
+        bounds = cost * weights
+        found = solve_by_guessing(kernel, signs, bounds, start=shares)
+        duals[step], intercepts[step] = found or _solve_by_libsvm(kernel, positive, weights, cost)
+        shares = np.abs(duals[step]) / bounds
+        if (shares < 1).all():
             # No bound binds, so a higher one changes nothing.
             duals[step:], intercepts[step:] = duals[step], intercepts[step]
             break
     return duals, intercepts
+
+
+@config_context(assume_finite=True, skip_parameter_validation=True)
+def _solve_by_libsvm(
+    kernel: np.ndarray, positive: np.ndarray, weights: np.ndarray, cost: float
+) -> tuple[np.ndarray, float]:
+    machine = SVC(kernel="precomputed", C=cost, random_state=0).fit(kernel, positive, weights)
+    duals = np.zeros(len(positive))
+    duals[machine.support_] = machine.dual_coef_[0]
+    return duals, machine.intercept_[0]

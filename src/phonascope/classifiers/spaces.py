@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import cholesky, get_blas_funcs, get_lapack_funcs
 
 from phonascope.classifiers.views import Views
 from phonascope.numerics.scaling import scaling, z_scores
@@ -30,9 +30,10 @@ def fit_space(views: Views, name: str) -> tuple[Space, np.ndarray]:
     if not views.copies:
         return Space(scale, None), scores
     strays = scores[count:] - np.tile(scores[:count], (len(views.copies), 1))
-    identity = np.eye(matrix.shape[1], dtype=scores.dtype)
-    factor = cholesky(identity + strays.T @ strays / len(strays), check_finite=False)
-    whitening = solve_triangular(factor, identity, check_finite=False)
-    placed = scores @ whitening
+    squares = strays.T @ strays / len(strays) + np.eye(matrix.shape[1], dtype=scores.dtype)
+    # Routines for triangular matrices take half the time of general ones.
+    invert, multiply = get_lapack_funcs("trtri", [scores]), get_blas_funcs("trmm", [scores])
+    whitening, _ = invert(cholesky(squares.T, overwrite_a=True, check_finite=False), overwrite_c=True)
+    placed = multiply(1, whitening, scores.T, trans_a=True, overwrite_b=True).T
     spread = np.sqrt(placed[:count].var(axis=0).mean()) or 1
-    return Space(scale, whitening / spread), placed / spread
+    return Space(scale, np.ascontiguousarray(whitening / spread)), placed / spread

@@ -122,7 +122,8 @@ class SearchedSVM(Classifier, KernelMachine):
 
         def distances(name: str) -> np.ndarray:
             space, placed = fit_space(train, name)
-            return kernels.mean_squared_distances(np.concatenate([placed, space.place(test.matrix(name))]), placed)
+            sides = placed, space.place(test.matrix(name))
+            return np.concatenate([kernels.mean_squared_distances(side, placed) for side in sides])
 
         view_sets = self._view_sets(train)
         decisions = np.empty((len(view_sets), len(costs), len(self.gammas), len(test), len(signs)))

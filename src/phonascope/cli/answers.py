@@ -1,6 +1,7 @@
 """`phonascope predict` and `phonascope measure`: their files, and what they say in the terminal."""
 
 import argparse
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -30,7 +31,9 @@ def write_answers(arguments: argparse.Namespace) -> int:
     from phonascope.models.predict import predict
 
     model = load_model(arguments.model, plugins=arguments.plugin)
-    rows = predict(model, arguments.audio, controls=arguments.controls, progress=True, **reading_settings(arguments))
+    rows = predict(
+        model, arguments.audio, controls=arguments.controls, progress=sys.stderr.isatty(), **reading_settings(arguments)
+    )
     write_csv(output, list(rows[0]), [list(row.values()) for row in rows])
     return _summarise(output, rows, model.card)
 
@@ -50,7 +53,7 @@ def write_measures(arguments: argparse.Namespace) -> int:
         controls=arguments.controls,
         pages=not arguments.no_pages,
         with_audio=arguments.with_audio,
-        progress=True,
+        progress=sys.stderr.isatty(),
         **reading_settings(arguments),
     )
     if pages := sorted({row["page"] for row in rows if row["page"]}):

@@ -10,6 +10,7 @@ from typing import Any
 from phonascope.cli.flags import add_reading_flags, reading_settings
 from phonascope.cli.process import share_the_cores, speak_utf8
 from phonascope.errors import PhonascopeError
+from phonascope.workflow.machine import tune_memory
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if argv is None:
             speak_utf8()
+            tune_memory()
         return arguments.command(arguments)
     except (PhonascopeError, OSError) as error:
         print(f"phonascope: {error}", file=sys.stderr)

@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,9 @@ class Terminal(LogHandlerBase):
     def emit(self, record: logging.LogRecord) -> None:
         if (text := self.format(record)) not in (None, "", "None"):
             gap = "\n" if getattr(record, "event", None) == LogEvent.JOB_INFO else ""
-            print(erase_line() + gap + text, file=sys.stdout if self.common_settings.stdout else sys.stderr, flush=True)
+            stream = sys.stdout if self.common_settings.stdout else sys.stderr
+            with suppress(BrokenPipeError):  # a reader such as `head` has seen enough
+                print(erase_line() + gap + text, file=stream, flush=True)
 
     def close(self) -> None:
         """After Snakemake's last message."""

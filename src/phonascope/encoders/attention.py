@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from phonascope.encoders.architecture import Config
-from phonascope.encoders.layers import Weights, linear
+from phonascope.encoders.layers import OnDevice, Weights, linear
 
 
 class Attention:
@@ -17,14 +17,14 @@ class Attention:
     Neighbours are attended together, as one padded block, while the longest is at most `slack` times the shortest.
     """
 
-    def __init__(self, config: Config, weights: Weights, lengths: Sequence[int], *, slack: float) -> None:
+    def __init__(self, config: Config, weights: OnDevice, lengths: Sequence[int], *, slack: float) -> None:
         self.weights, self.heads = weights, config["num_attention_heads"]
-        device = weights["encoder.layer_norm.weight"].device
-        self.blocks = [_Block(run, device) for run in _similar_runs(lengths, slack)]
+        self.blocks = [_Block(run, weights.device) for run in _similar_runs(lengths, slack)]
         self.distances = _distance_bias(config, weights, max(lengths)) if config["model_type"] == "wavlm" else None
 
     def __call__(self, rows: Tensor, name: str) -> Tensor:
-        parts = [linear(rows, self.weights, f"{name}.{part}_proj") for part in "qkv"]
+        rounded = rows.to(self.weights.dtype)
+        parts = [linear(rounded, self.weights, f"{name}.{part}_proj").float() for part in "qkv"]
         if self.distances is not None:
             parts.append(self._gates(rows, name))
         sizes = [block.rows for block in self.blocks]

@@ -55,9 +55,9 @@ def fetch(model: str, revision: str | None) -> Checkpoint:
 
 
 def load_weights(folder: Path) -> dict[str, "torch.Tensor"]:
-    """The stored tensors in float32 under their bare names, mapped from the disk and not read until they are used."""
+    """The stored tensors under their bare names, mapped from the disk and not read until they are used."""
     stored = {name: tensor for path in _weights(folder) for name, tensor in _load(path).items()}
-    return {architecture.bare_name(name): tensor.float() for name, tensor in stored.items() if "decoder." not in name}
+    return {architecture.bare_name(name): tensor for name, tensor in stored.items() if "decoder." not in name}
 
 
 def _first(folder: Path, names: Iterable[str]) -> Path | None:

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from phonascope.encoders.architecture import Config, frame_count
-from phonascope.encoders.layers import Weights, as_kernel, convolve, layer_norm, linear
+from phonascope.encoders.layers import OnDevice, as_kernel, convolve, layer_norm, linear
 
 NORM_EPS = 1e-5  # these norms ignore the config's
 
@@ -22,7 +22,7 @@ class Convolutions:
     bounds memory and lets every tile use the same compiled kernels.
     """
 
-    def __init__(self, config: Config, weights: Weights) -> None:
+    def __init__(self, config: Config, weights: OnDevice) -> None:
         self.config, self.grouped = config, config["feat_extract_norm"] == "group"
         self.kernels, self.strides = config["conv_kernel"], config["conv_stride"]
         self.hop, self.steps = math.prod(self.strides), math.prod(self.strides[1:])  # a slot's samples and first rows
@@ -30,9 +30,8 @@ class Convolutions:
         for kernel, stride in zip(self.kernels[:0:-1], self.strides[:0:-1], strict=True):
             self.reach = (self.reach - 1) * stride + kernel
         self.names = [f"feature_extractor.conv_layers.{index}" for index in range(len(self.kernels))]
-        self.weights = {name: tensor for name, tensor in weights.items() if name.startswith("feature_extractor.")}
-        first, *later = (f"{name}.conv.weight" for name in self.names)
-        self.weights |= {first: weights[first].flatten(1)} | {name: as_kernel(weights[name]) for name in later}
+        self.weights = weights
+        self.later_kernels = [as_kernel(weights[f"{name}.conv.weight"]) for name in self.names[1:]]
 
     def __call__(self, signals: Sequence[np.ndarray], *, tile: int) -> list[Tensor]:
         """Each signal's frames, of shape (frames, channels), computed `tile` frames at a time."""
@@ -65,7 +64,7 @@ class Convolutions:
         taps = [sliding_window_view(signal, self.kernels[0])[:: self.strides[0]].T for signal in signals]
         means = self._tensor(np.array([part.mean(axis=1) for part in taps]))
         covariances = self._tensor(np.array([np.cov(part, bias=True) for part in taps]))
-        weight = self.weights[f"{name}.conv.weight"].double()
+        weight = self.weights[f"{name}.conv.weight"].flatten(1).double()
         variances = (weight @ covariances * weight).sum(dim=2)
         gains = self.weights[f"{name}.layer_norm.weight"] * (variances + NORM_EPS).rsqrt()
         bias = self.weights[f"{name}.layer_norm.bias"].expand(len(signals), 1, -1)
@@ -79,9 +78,8 @@ class Convolutions:
 
     def _later_layers(self, rows: Tensor) -> Tensor:
         rows = rows[: len(rows) - (len(rows) - self.reach) % self.steps]  # no frame reads the rest
-        for name, stride in zip(self.names[1:], self.strides[1:], strict=True):
-            weight, bias = self.weights[f"{name}.conv.weight"], self.weights.get(f"{name}.conv.bias")
-            rows = self._activated(convolve(rows, weight, bias, stride=stride), name)
+        for name, kernel, stride in zip(self.names[1:], self.later_kernels, self.strides[1:], strict=True):
+            rows = self._activated(convolve(rows, kernel, self.weights.bias(f"{name}.conv"), stride=stride), name)
         return rows
 
     def _activated(self, rows: Tensor, name: str) -> Tensor:
@@ -90,4 +88,4 @@ class Convolutions:
         return functional.gelu(rows)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.weights[f"{self.names[0]}.conv.weight"].device)
+        return torch.from_numpy(array).to(self.weights.device)

@@ -2,11 +2,14 @@
 
 import logging
 import os
+from pathlib import Path
 
 import torch
 
 from phonascope.encoders.reference import GPU_GRANTED
 from phonascope.errors import PhonascopeError
+
+CPU_INFO = Path("/proc/cpuinfo")
 
 logger = logging.getLogger("phonascope")
 
@@ -31,3 +34,12 @@ def _gpu_fault() -> str | None:
     except RuntimeError as error:
         return str(error).partition("\n")[0]
     return None
+
+
+def fastest_type(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it itself, which is twice as fast or more; elsewhere it is slower."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = CPU_INFO.exists() and "avx512_bf16" in CPU_INFO.read_text()
+    return torch.bfloat16 if native else torch.float32

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from phonascope.encoders.architecture import POSITIONS, Config, needed_shapes
+from phonascope.encoders.architecture import POSITIONS, Config
 from phonascope.encoders.attention import Attention
 from phonascope.encoders.convolutions import Convolutions
-from phonascope.encoders.layers import Weights, as_kernel, convolve, feed_forward, layer_norm, linear
+from phonascope.encoders.layers import OnDevice, Weights, as_kernel, convolve, feed_forward, layer_norm, linear
 
 
 class Batching(NamedTuple):
@@ -23,23 +23,25 @@ class Batching(NamedTuple):
     samples: int  # in a batch, unless one window is longer
     tile: int  # frames that go through the convolutions at once
     attention_slack: float  # see Attention
-    rows: int = 400  # frames that go through a feed-forward layer at once
+    rows: int  # frames that go through a feed-forward layer at once
 
 
 # A CPU gains from staying in its cache, and a GPU from few, large kernels.
-BATCHING = {"cpu": Batching(400_000, 48, 1), "cuda": Batching(3_200_000, 2048, 1.5, 10_000)}
+BATCHING = {"cpu": Batching(400_000, 128, 1, 2000), "cuda": Batching(3_200_000, 2048, 1.5, 10_000)}
 
 
 class Network:
-    """An encoder's weights on a device, in float32."""
+    """An encoder's weights on a device."""
 
-    def __init__(self, config: Config, weights: Weights, device: torch.device) -> None:
+    def __init__(
+        self, config: Config, weights: Weights, device: torch.device, dtype: torch.dtype = torch.float32
+    ) -> None:
         self.config, self.device, self.batching = config, device, BATCHING[device.type]
-        self.weights = {name: weights[name].detach().to(device) for name in needed_shapes(config)}
+        self.weights = OnDevice(weights, device, dtype)
         self.convolutions = Convolutions(config, self.weights)
         gain, direction = (self.weights[f"{POSITIONS}.parametrizations.weight.original{part}"] for part in "01")
         kernel = direction * (gain / direction.square().sum(dim=(0, 1)).sqrt())
-        self.position_kernel = as_kernel(kernel)
+        self.position_kernel = as_kernel(kernel.to(dtype))
 
     def hidden_states(self, signals: Sequence[np.ndarray]) -> Iterator[Tensor]:
         """Layers 0 to L, each computed when asked for. Shape (frames, width): the signals' frames end to end.
@@ -62,7 +64,7 @@ class Network:
         rows = torch.cat(frames)
         if self.config["feat_proj_layer_norm"]:
             rows = self._norm(rows, "feature_projection.layer_norm")
-        return linear(rows, self.weights, "feature_projection.projection"), [len(part) for part in frames]
+        return linear(rows, self.weights, "feature_projection.projection").float(), [len(part) for part in frames]
 
     def _positions(self, rows: Tensor, lengths: list[int]) -> Tensor:
         """The positional convolution, with enough zeros between recordings that none reaches the next."""
@@ -76,10 +78,10 @@ class Network:
 
     def _layer(self, rows: Tensor, name: str, attend: Attention) -> Tensor:
         if self.config["do_stable_layer_norm"]:
-            rows = attend(self._norm(rows, f"{name}.layer_norm"), f"{name}.attention").add_(rows)
-            return self._feed_forward(self._norm(rows, f"{name}.final_layer_norm"), name).add_(rows)
-        rows = self._norm(attend(rows, f"{name}.attention").add_(rows), f"{name}.layer_norm")
-        return self._norm(self._feed_forward(rows, name).add_(rows), f"{name}.final_layer_norm")
+            rows = rows + attend(self._norm(rows, f"{name}.layer_norm"), f"{name}.attention")
+            return rows + self._feed_forward(self._norm(rows, f"{name}.final_layer_norm"), name)
+        rows = self._norm(rows + attend(rows, f"{name}.attention"), f"{name}.layer_norm")
+        return self._norm(rows + self._feed_forward(rows, name), f"{name}.final_layer_norm")
 
     def _feed_forward(self, rows: Tensor, name: str) -> Tensor:
         inner, outer = f"{name}.feed_forward.intermediate_dense", f"{name}.feed_forward.output_dense"

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModel
 from phonascope.encoders.architecture import read_config
 from phonascope.encoders.checkpoint import load_weights
 from phonascope.encoders.convolutions import Convolutions
+from phonascope.encoders.layers import OnDevice
 from phonascope.encoders.network import BATCHING
 from phonascope.encoders.schedule import Head
 
@@ -33,7 +34,9 @@ class Trainable(nn.Module):
         with torch.device("meta"):
             bare = AutoModel.from_config(settings)
         stored = load_weights(folder)
-        bare.load_state_dict({name: stored[name].clone() for name in bare.state_dict()}, assign=True)
+        bare.load_state_dict(
+            {name: stored[name].to(torch.float32, copy=True) for name in bare.state_dict()}, assign=True
+        )
         self.feature_extractor = bare.feature_extractor.requires_grad_(not freeze_convolutions)
         self.feature_projection, self.encoder = bare.feature_projection, bare.encoder
         self.all_layers, self._earlier_layers = head == "all_layers", list[Tensor]()
@@ -70,7 +73,8 @@ class Trainable(nn.Module):
         """Of the layers that the head hears. Frames are padded, never waveforms, which would upset a group norm."""
         device = self.head.weight.device
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
-            convolutions = Convolutions(self.config, dict(self.feature_extractor.named_parameters("feature_extractor")))
+            weights = dict(self.feature_extractor.named_parameters("feature_extractor"))
+            convolutions = Convolutions(self.config, OnDevice(weights, device, torch.float32))
             frames = convolutions(signals, tile=BATCHING[device.type].tile)
         padded = nn.utils.rnn.pad_sequence(frames, batch_first=True)
         lengths = torch.tensor([len(part) for part in frames], device=device)[:, None]

@@ -12,22 +12,22 @@ from torch import Tensor
 from torch.nn import functional
 
 from phonascope.audio.mel import mel_filters
-from phonascope.encoders.architecture import RATE, Config, needed_shapes
+from phonascope.encoders.architecture import RATE, Config
 from phonascope.encoders.attention import Attention
-from phonascope.encoders.layers import Weights, feed_forward, layer_norm, linear
+from phonascope.encoders.layers import OnDevice, Weights, feed_forward, layer_norm, linear
 from phonascope.encoders.network import BATCHING
 
 RANGE = 8  # powers of ten below a recording's loudest bin
 
 
 class WhisperNetwork:
-    """The encoder's weights on a device, in float32."""
+    """The encoder's weights on a device."""
 
-    def __init__(self, config: Config, weights: Weights, device: torch.device) -> None:
+    def __init__(
+        self, config: Config, weights: Weights, device: torch.device, dtype: torch.dtype = torch.float32
+    ) -> None:
         self.config, self.device, self.batching = config, device, BATCHING[device.type]
-        self.weights = {name: weights[name].detach().to(device) for name in needed_shapes(config)}
-        for name in ("encoder.conv1.weight", "encoder.conv2.weight"):
-            self.weights[name] = self.weights[name].flatten(1)
+        self.weights = OnDevice(weights, device, dtype)
         filters = mel_filters(rate=RATE, bins=config["n_fft"] // 2 + 1, count=config["num_mel_bins"], scale="slaney")
         self.filters = torch.from_numpy(filters).to(device)
         self.window = torch.hann_window(config["n_fft"], device=device)
@@ -41,9 +41,9 @@ class WhisperNetwork:
         depth = self.config["num_hidden_layers"]
         for index in range(depth):
             name = f"encoder.layers.{index}"
-            rows = attend(self._norm(rows, f"{name}.self_attn_layer_norm"), f"{name}.self_attn").add_(rows)
+            rows = rows + attend(self._norm(rows, f"{name}.self_attn_layer_norm"), f"{name}.self_attn")
             normed, layers = self._norm(rows, f"{name}.final_layer_norm"), (f"{name}.fc1", f"{name}.fc2")
-            rows = feed_forward(normed, self.weights, *layers, at_once=self.batching.rows).add_(rows)
+            rows = rows + feed_forward(normed, self.weights, *layers, at_once=self.batching.rows)
             yield self._norm(rows, "encoder.layer_norm") if index == depth - 1 else rows
 
     def _log_mel(self, signal: np.ndarray) -> Tensor:

@@ -4,6 +4,7 @@ A corpus's folder holds `<feature key>/<content digest>` for the features, and `
 """
 
 import json
+import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,13 +19,14 @@ from phonascope.fingerprints import digest, fingerprint
 
 OWNERS = "recordings"
 DELIVERED = "delivered"
+SOUNDS = "sounds"
 
 
-class FeatureCache:
-    def __init__(self, corpus_folder: Path, feature: Feature, *, altered: bool) -> None:
-        self._corpus_folder = corpus_folder
-        code = fingerprint("features.columns", feature, *(["alterations.versions"] if altered else []))
-        self._folder = corpus_folder / digest(feature.model_dump(), code)
+class RowCache:
+    """A file for each content digest."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
 
     def __contains__(self, content: str) -> bool:
         return (self._folder / content).exists()
@@ -35,6 +37,18 @@ class FeatureCache:
     def __setitem__(self, content: str, columns: Row) -> None:
         with atomic(self._folder / content) as scratch:
             scratch.write_bytes(save(columns))
+
+
+def altered_sounds(corpus_folder: Path, *, rate: int) -> RowCache:
+    """Where the features of a run share each altered sound, which then is made once."""
+    return RowCache(corpus_folder / SOUNDS / digest(rate, fingerprint("alterations.versions")))
+
+
+class FeatureCache(RowCache):
+    def __init__(self, corpus_folder: Path, feature: Feature, *, altered: bool) -> None:
+        self._corpus_folder = corpus_folder
+        code = fingerprint("features.columns", feature, *(["alterations.versions"] if altered else []))
+        super().__init__(corpus_folder / digest(feature.model_dump(), code))
 
     @contextmanager
     def serving(self, owners: Mapping[str, str], contents: Sequence[str], *, job: str, request: str) -> Iterator[None]:
@@ -55,7 +69,11 @@ class FeatureCache:
 
 
 def forget_unlisted(corpus_folder: Path, listed: Collection[str]) -> None:
-    """Remove the features of every sound that is not the latest of a listed recording, be its file there or not."""
+    """Remove the features of every sound that is not the latest of a listed recording, be its file there or not.
+
+    No altered sound is kept, since it is a patient's voice, and large.
+    """
+    shutil.rmtree(corpus_folder / SOUNDS, ignore_errors=True)
     notes = sorted(corpus_folder.glob(f"{OWNERS}/*.json"), key=lambda note: note.stat().st_mtime_ns)
     latest = {name: content for note in notes for name, content in json.loads(note.read_bytes()).items()}
     contents = {name: content for name, content in latest.items() if name in listed}

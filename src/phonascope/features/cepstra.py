@@ -15,6 +15,10 @@ DELTA_REACH = 4
 TAPER_SECONDS = 0.25
 
 
+def padded_length(length: int) -> int:
+    return 1 << (length - 1).bit_length()
+
+
 def power_spectra(signal: np.ndarray, *, length: int, shift: int, window: Window) -> Iterator[np.ndarray]:
     """Blocks of shape (frames, bins) for centred frames, each padded to the next power of two."""
     from scipy.fft import rfft  # three times as fast as NumPy's in float32
@@ -23,7 +27,7 @@ def power_spectra(signal: np.ndarray, *, length: int, shift: int, window: Window
     taper = (pedestal - (1 - pedestal) * np.cos(2 * np.pi * np.arange(length) / length)).astype(np.float32)
     frames = sliding_window_view(np.pad(signal, (length - length // 2, length // 2)), length)[::shift]
     for start in range(0, len(frames), BLOCK_FRAMES):
-        spectra = rfft(frames[start : start + BLOCK_FRAMES] * taper, 1 << (length - 1).bit_length())
+        spectra = rfft(frames[start : start + BLOCK_FRAMES] * taper, padded_length(length))
         yield spectra.real**2 + spectra.imag**2
 
 

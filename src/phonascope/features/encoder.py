@@ -23,13 +23,18 @@ class Encoder(Feature, UsesEncoder):
     statistics: list[Literal["mean", "sd"]] = Field(
         ["mean"], min_length=1, description="Statistics over time, joined end to end in each layer's column."
     )
+    precision: Literal["exact", "fast"] = Field(
+        "exact", description="`fast` multiplies in bfloat16 where the hardware can, in about half the time."
+    )
 
     def extract(self, signal: np.ndarray) -> Columns:
         return next(self.extract_each([signal]))
 
     def extract_each(self, signals: Iterable[np.ndarray]) -> Iterator[Columns]:
+        import torch
+
         from phonascope.encoders.checkpoint import fetch, load_weights
-        from phonascope.encoders.device import best_device
+        from phonascope.encoders.device import best_device, fastest_type
         from phonascope.encoders.network import Network
         from phonascope.encoders.pooling import layer_moments
         from phonascope.encoders.whisper import WhisperNetwork
@@ -38,9 +43,10 @@ class Encoder(Feature, UsesEncoder):
         layers = sorted(set(self.layers or range(depth + 1)))
         if layers[-1] > depth:
             raise PhonascopeError(f"{self.model!r} has no layer {layers[-1]}; choose `layers` from 0 to {depth}")
-        config = read_config(folder)
+        config, device = read_config(folder), best_device()
+        dtype = fastest_type(device) if self.precision == "fast" else torch.float32
         network = (WhisperNetwork if config["model_type"] == WHISPER else Network)(
-            config, load_weights(folder), best_device()
+            config, load_weights(folder), device, dtype
         )
         for moments in layer_moments(network, signals, layers):
             joined = np.hstack([getattr(moments, statistic) for statistic in self.statistics])

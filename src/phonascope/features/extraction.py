@@ -11,13 +11,13 @@ from typing import Any
 
 from phonascope.alterations.names import altered_content
 from phonascope.alterations.versions import altered
+from phonascope.audio.decode import decode
 from phonascope.audio.inspection import content_digest
-from phonascope.audio.quality import read_checked
 from phonascope.audio.sound import Audio
 from phonascope.corpora.base import Source
 from phonascope.errors import PhonascopeError
 from phonascope.features.base import Feature
-from phonascope.features.cache import FeatureCache
+from phonascope.features.cache import FeatureCache, altered_sounds
 from phonascope.features.columns import compute
 from phonascope.features.store import write_features
 from phonascope.progress import counted
@@ -35,7 +35,7 @@ def readable(inspections: Iterable[str]) -> list[dict[str, Any]]:
 
 def reread(row: dict[str, Any]) -> Audio:
     """Decode an inspected recording again. It takes a few milliseconds, so no preprocessed copy is stored."""
-    audio = read_checked(Source(*(row[name] for name in Source._fields)))
+    audio = decode(Source(*(row[name] for name in Source._fields)))
     if content_digest(audio) != row["content"]:
         raise PhonascopeError(f"{row['path']} changed while the workflow was running; run it again")
     return audio
@@ -61,17 +61,24 @@ def extract_shard(
     with stored.serving(owners, [content for *_, content in wanted], job=str(output), request=str(request)):
         missing = {content: (row, version) for row, version, content in wanted if content not in stored}
         if missing:
-            computed = zip(missing, compute(feature, _sounds(missing.values(), feature)), strict=True)
+            computed = zip(missing, compute(feature, _sounds(missing.values(), feature, cache)), strict=True)
             for content, columns in counted(computed, total=len(missing), what="recordings"):
                 stored[content] = columns
         logger.debug("computed %d, reused %d", len(missing), len(wanted) - len(missing))
         write_features(output, ((row["recording"], content, stored[content]) for row, _, content in wanted))
 
 
-def _sounds(wanted: Iterable[tuple[dict[str, Any], str]], feature: Feature) -> Iterator[Audio]:
+def _sounds(wanted: Iterable[tuple[dict[str, Any], str]], feature: Feature, cache: Path) -> Iterator[Audio]:
     for row, versions in groupby(wanted, key=itemgetter(0)):
-        audio = reread(row)
         # Noise may not fill a band that the recording lacks, or that the feature leaves out.
         rate = round(min(max(feature.rate, LEAST_ALTERED_RATE), 2 * min(row["bandwidth"], feature.band or math.inf)))
+        original = None
         for _, version in versions:
-            yield altered(audio, version, rate=rate, seed=row["content"]) if version else audio
+            if not version:
+                yield reread(row)
+                continue
+            shared, content = altered_sounds(cache, rate=rate), altered_content(row["content"], version)
+            if content not in shared:
+                original = original or reread(row)
+                shared[content] = {"samples": altered(original, version, rate=rate, seed=row["content"]).samples}
+            yield Audio(shared[content]["samples"], rate)

@@ -17,9 +17,8 @@ class MelFeature(Feature):
     pre_emphasis: float = Field(0, ge=0, le=1, description="Coefficient of a first-order high-pass; 0 is none.")
 
     def objection(self) -> str | None:
-        length = int(self.frame_ms * self.rate / 1000)
-        [power] = cepstra.power_spectra(np.zeros(length, np.float32), length=length, shift=length, window=self.window)
-        weights = mel_filters(rate=self.rate, bins=power.shape[1], count=self.filters, scale=self.mel_scale)
+        bins = cepstra.padded_length(int(self.frame_ms * self.rate / 1000)) // 2 + 1
+        weights = mel_filters(rate=self.rate, bins=bins, count=self.filters, scale=self.mel_scale)
         if empty := int((~weights.any(axis=0)).sum()):
             return f"{empty} of the {self.filters} filters would hold no frequency; lower `filters` or raise `frame_ms`"
         return None

@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from phonascope.clinical.names import MEANINGS
 from phonascope.metrics.results import Results
 from phonascope.metrics.stored import Measure
 from phonascope.numerics.logistic import linear
 
 FEWEST_SPEAKERS = 5
-BY_RATIO = ("f0_hz", "jitter", "shimmer", "naq")  # skewed, so their logarithms are compared
+# These and their kin, such as jitter_rap_percent, are compared as logarithms.
+BY_RATIO = tuple(name.removesuffix("_percent") for name, meaning in MEANINGS.items() if meaning.by_ratio)
 
 
 class Effect(NamedTuple):

@@ -1,6 +1,8 @@
 """The cores, memory and GPUs of this machine, and how local jobs share them."""
 
+import atexit
 import ctypes
+import gc
 import math
 import os
 import platform
@@ -42,8 +44,12 @@ def require_supported() -> None:
         raise PhonascopeError("this locale cannot spell every file name. Run `export PYTHONUTF8=1` first")
 
 
-def keep_freed_memory() -> None:
-    """By default glibc hands each large array back to the system, and every page of the next one costs a fault."""
+def tune_memory() -> None:
+    """For a process of our own, before it imports the libraries."""
+    # The collector's passes over those would add a third to their import time, and another pass would delay the exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # By default glibc hands each large array back to the system, and every page of the next one costs a fault.
     if platform.libc_ver()[0] == "glibc":
         for option, size in MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, size)

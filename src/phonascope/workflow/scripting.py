@@ -1,6 +1,5 @@
 """What every script does around its call to the library."""
 
-import gc
 import logging
 import os
 import signal
@@ -14,13 +13,11 @@ from typing import Any
 from phonascope.encoders.reference import GPU_GRANTED
 from phonascope.errors import PhonascopeError
 from phonascope.progress import FAILURE, erase_line
-from phonascope.workflow.machine import free_gpu, gpus, keep_freed_memory
+from phonascope.workflow.machine import free_gpu, gpus, tune_memory
 
 GPU_LOCKS = Path(".snakemake/gpus")
 
-# Scripts import this module first. The collector's passes over the libraries would add a third to their import time.
-gc.set_threshold(200_000)
-keep_freed_memory()
+tune_memory()  # scripts import this module first
 
 
 @contextmanager
@@ -44,4 +41,3 @@ def job(snakemake: Any) -> Iterator[None]:
         known = isinstance(error, PhonascopeError | OSError)
         logger.debug("%s%s%s", FAILURE, study, error if known else traceback.format_exc())
         sys.exit(1)
-    gc.freeze()  # spares the last pass at exit
