@@ -3,7 +3,7 @@
 
 run: [demo]
 
-shard_size: 400 # the most recordings in one job
+shard_size: null # the most recordings in one job; null grows from 400 to 2,000 with the corpus
 folds_per_job: 5 # fine-tuning takes one fold a job
 
 corpora:

@@ -1,39 +1,47 @@
-"""`predict`, `--help` and the sweep, as users call them."""
+"""`screening`, `predict`, `--help` and the sweep, as users call them."""
 
 import tempfile
 from pathlib import Path
 
 import pandas as pd
-from harness import median_of, on_sheet, row, snakemake, timed
+from harness import ROOT, first_release, median_of, on_sheet, row, snakemake, timed
 
 
 def measure(corpora: Path) -> list[dict]:
     with tempfile.TemporaryDirectory() as scratch:
         return [
             row("`phonascope --help`", median_of(5, "-m", "phonascope", "--help").seconds),
-            *predictions(corpora, Path(scratch, "predict")),
+            *screening(corpora, Path(scratch)),
             *sweeps(corpora / "sheets/phrases.csv", Path(scratch)),
         ]
 
 
-def predictions(corpora: Path, folder: Path) -> list[dict]:
-    sheet, recordings = corpora / "sheets/phrases.csv", corpora / "svd/phrase"
-    table, own = pd.read_csv(sheet), folder.with_suffix(".csv")
+def screening(corpora: Path, scratch: Path) -> list[dict]:
+    """The study, a corrected label, and `predict`. The baseline is version 0.1.0, whose `fusion` did far less."""
+    sheet, files = corpora / "sheets/phrases.csv", sorted(corpora.glob("svd/phrase/*"))
+    table, own = pd.read_csv(sheet), scratch / "sheet.csv"
     table["path"] = [(sheet.parent / path).absolute() for path in table.path]
     table.to_csv(own, index=False)
-    rows = [row("`screening` from nothing", snakemake(folder, on_sheet(own, "screening")).seconds)]
-    table.loc[0, "label"] = "disordered"
+    config, sides = (
+        on_sheet(own, "screening"),
+        {scratch / "now": ROOT, scratch / "then": first_release(scratch / "0.1.0")},
+    )
+    command = ["-m", "phonascope", "predict", "results/screening/models/fusion-all", "--output", "out.csv"]
+    studies, ones, alls = [], [], []
+    for folder, checkout in sides.items():
+        studies.append(snakemake(folder, config, checkout=checkout).seconds)
+        ones.append(median_of(5, *command, files[0], folder=folder, checkout=checkout).seconds)
+        alls.append(timed(*command, files[0].parent, folder=folder, checkout=checkout).seconds)
+    table.loc[0, "label"] = "healthy" if table.label[0] != "healthy" else "disordered"
     table.to_csv(own, index=False)
-    rows.append(row("The same after one label is corrected", snakemake(folder, on_sheet(own, "screening")).seconds))
-    snakemake(folder, on_sheet(own, "screening", systems=["mfcc_hier"], folds={"count": 2}))
-    files = sorted(recordings.iterdir())
-    for system in ("mfcc_hier", "fusion"):
-        command = ["-m", "phonascope", "predict", f"results/screening/models/{system}-all", "--output", "out.csv"]
-        one, every = median_of(5, *command, files[0], folder=folder), timed(*command, recordings, folder=folder)
-        rate = f"{len(files) / every.seconds:.0f} recordings a second"
-        rows.append(row(f"`predict` with `{system}`, one file", one.seconds))
-        rows.append(row(f"`predict` with `{system}`, {len(files)} sentences", every.seconds, note=rate))
-    return rows
+    corrected = snakemake(scratch / "now", config).seconds
+    rate = f"against 0.1.0; {len(files) / alls[0]:.0f} recordings a second"
+    return [
+        row("`screening` from nothing", *studies, "against 0.1.0"),
+        row("The same after one label is corrected", corrected, studies[0], "against the run from nothing"),
+        row("`predict` with `fusion`, one file", *ones, "against 0.1.0"),
+        row(f"`predict` with `fusion`, {len(files)} sentences", *alls, rate),
+    ]
 
 
 def sweeps(sheet: Path, folder: Path) -> list[dict]:

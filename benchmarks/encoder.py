@@ -81,9 +81,12 @@ def features_row(work: str, model: str, signals: list[np.ndarray], device: str) 
     our_means(model, signals[:1], device)
     baseline, expected = timed(plain_means, folder, signals, device)
     seconds, found = timed(our_means, model, signals, device)
+    return row(f"Encoder features, {work}", seconds, baseline, agreement(found, expected))
+
+
+def agreement(found: torch.Tensor, expected: torch.Tensor) -> str:
     cosine = torch.cosine_similarity(found.double(), expected.double(), dim=2).min()
-    note = f"{len(signals)} recordings; worst cosine {cosine:.8f}"
-    return {"work": f"Encoder features, {work}", "seconds": seconds, "baseline_seconds": baseline, "note": note}
+    return f"{len(found)} recordings; worst cosine {cosine:.8f}"
 
 
 def whisper_row(signals: list[np.ndarray]) -> dict:
@@ -93,13 +96,7 @@ def whisper_row(signals: list[np.ndarray]) -> dict:
     theirs(signals[:1])
     our_means(WHISPER, signals[:1], "cpu")
     (baseline, expected), (seconds, found) = timed(theirs, signals), timed(our_means, WHISPER, signals, "cpu")
-    cosine = torch.cosine_similarity(found.double(), expected.double(), dim=2).min()
-    return row(
-        "Encoder features, Whisper small, sentences",
-        seconds,
-        baseline,
-        f"{len(signals)} recordings; worst cosine {cosine:.8f}",
-    )
+    return row("Encoder features, Whisper small, sentences", seconds, baseline, agreement(found, expected))
 
 
 def epoch_row(signals: list[np.ndarray]) -> dict:
@@ -124,12 +121,9 @@ def epoch_row(signals: list[np.ndarray]) -> dict:
     )
     plain_epoch(0)
     trainer.run_epoch(0)
-    return {
-        "work": "One fine-tuning epoch, BASE, vowels, GPU",
-        "seconds": timed(trainer.run_epoch, 1)[0],
-        "baseline_seconds": timed(plain_epoch, 1)[0],
-        "note": f"{len(signals)} recordings; {torch.cuda.get_device_name()}",
-    }
+    seconds, baseline = timed(trainer.run_epoch, 1)[0], timed(plain_epoch, 1)[0]
+    note = f"{len(signals)} recordings; {torch.cuda.get_device_name()}"
+    return row("One fine-tuning epoch, BASE, vowels, GPU", seconds, baseline, note)
 
 
 def measure(corpora: Path) -> list[dict]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from harness import row
 from threadpoolctl import threadpool_limits
 
 from phonascope.audio.preprocess import Preprocessing
@@ -42,4 +43,4 @@ def _timed(work: str, analyse: Callable[[np.ndarray], object], signals: list[np.
     seconds = time.perf_counter() - start
     speed = sum(map(len, signals)) / WHOLE.rate / seconds
     note = f"{len(signals)} recordings, {1000 * seconds / len(signals):.1f} ms each, {speed:.0f} times real time"
-    return {"work": f"{work}, one core", "seconds": seconds, "baseline_seconds": None, "note": note}
+    return row(f"{work}, one core", seconds, note=note)

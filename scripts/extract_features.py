@@ -14,5 +14,6 @@ with job(snakemake):
         ),
         cache=Path(inputs.cache, snakemake.wildcards.corpus),
         versions=snakemake.params.versions,
+        other_inputs=[*inputs.encoder, *inputs.winner, *inputs.band],
         only=snakemake.params.only,
     )

@@ -9,6 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from phonascope.classifiers import svm
+from phonascope.classifiers.active_set import solve_by_guessing
 from phonascope.classifiers.hierarchy import Hierarchy
 from phonascope.classifiers.sampling import bounded_parts, duplicates_to_balance, speaker_splits
 from phonascope.classifiers.solver import solve
@@ -74,6 +75,24 @@ def test_skipped_solutions_equal_libsvms(seed):
         for step, cost in enumerate(COSTS):
             theirs = SVC(C=cost, kernel="precomputed").fit(kernel, y, weights).decision_function(kernel)
             np.testing.assert_allclose(kernel @ duals[step, 0] + intercepts[step, 0], theirs, atol=5e-3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_guessed_solution_is_libsvms_and_equal_rows_still_get_one(seed):
+    X, y, _ = overlapping(seed, width=30)
+    X, signs, weights = StandardScaler().fit_transform(X), 2.0 * y - 1, np.random.default_rng(seed).uniform(0.2, 2, 90)
+
+    def kernel_and_decisions():
+        kernel = np.exp(-((X[:, None] - X) ** 2).mean(axis=-1))
+        return kernel, SVC(C=2, kernel="precomputed", tol=1e-8).fit(kernel, y, weights).decision_function(kernel)
+
+    kernel, theirs = kernel_and_decisions()
+    duals, intercept = solve_by_guessing(kernel, signs, 2 * weights, start=np.full(90, 0.5))
+    np.testing.assert_allclose(kernel @ duals + intercept, theirs, atol=1e-5)
+    X[-3:] = X[:3]
+    kernel, theirs = kernel_and_decisions()
+    duals, intercepts = solve(kernel, signs[None], weights, [2])
+    np.testing.assert_allclose(kernel @ duals[0, 0] + intercepts[0, 0], theirs, atol=5e-3)
 
 
 def test_one_vs_rest_is_a_machine_a_class_and_one_vs_one_is_svcs_vote():

@@ -190,3 +190,24 @@ def test_spellings_of_an_id_never_lie_on_two_sides_of_a_fold(spellings):
     planned = roster(recordings, folds={"repeats": 10})
     tested = folds.tested_rows(planned.entries, planned.entries, planned.folds, seed=0)
     assert all((0 in rows) == (2 in rows) for rows in tested.values())
+
+
+def test_a_filter_takes_an_age_as_it_is_typed():
+    people = [replace(each, age=30.0 + (int(each.speaker) >= 30)) for each in corpus()]
+    assert sum(not entry.unwanted for entry in roster(people, cohort={"where": {"age": ["30"]}}).entries) == 30
+
+
+def rated(count):
+    return [replace(each, source=Source(each.id), columns={"vhi": f"{each.age}"}) for each in corpus(count=count)]
+
+
+def test_a_recording_with_two_ratings_is_refused():
+    people = rated(40)
+    with pytest.raises(PhonascopeError, match="another vhi"):
+        roster([*people, replace(people[0], id="again", columns={"vhi": "3"})], target="vhi")
+
+
+def test_a_few_ratings_are_dealt_into_every_fold():
+    planned = roster(rated(12), target="vhi")
+    tested = folds.tested_rows(planned.entries, planned.entries, planned.folds, 0)
+    assert all(tested.values()) and sorted(row for rows in tested.values() for row in rows) == list(range(12))

@@ -77,6 +77,12 @@ def test_numbers_that_start_again_in_each_classs_table_are_different_people(lay_
     assert fields(recordings, "speaker", "age") == [("healthy 1", 35), ("polyp 1", 70)]
 
 
+def test_a_person_in_both_classes_tables_stays_one_speaker(lay_out):
+    path = lay_out("healthy/1.wav", "polyp/1.wav", a="id,sex,age\n1,f,36\n", b="id,sex,age\n1,f,35\n")
+    tables = [{"path": str(path / "a.csv"), "label": "healthy"}, {"path": str(path / "b.csv"), "label": "polyp"}]
+    assert fields(folder(path, name="{speaker}", speakers=tables), "speaker", "age") == [("1", 36), ("1", 35)]
+
+
 def test_speakers_folders_take_their_labels_from_a_table(lay_out):
     rows = "".join(f"sub-{n},{'HC' if n % 2 else 'polyp'},O\n" for n in range(8))
     path = lay_out(*(f"sub-{n}/ses-1/a.wav" for n in range(8)), t=f"participant_id,group,sex\n{rows}")

@@ -78,7 +78,7 @@ def test_the_real_base_model_equals_transformers(hub):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_recording_does_not_depend_on_its_batch(tiny, seed, monkeypatch):
-    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(20_000, 5**seed, 1 + seed))
+    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(20_000, 5**seed, 1 + seed, 400))
     signals = [*voices(np.random.default_rng(seed).integers(400, 9000, 12), seed), np.zeros(2000, np.float32)]
     alone = [list(encoder(tiny).extract(signal).values()) for signal in signals]
     np.testing.assert_allclose(extracted(tiny, signals), alone, atol=1e-4, equal_nan=False)
@@ -99,7 +99,7 @@ def test_columns_and_the_early_stop(tiny, monkeypatch):
 def test_a_long_recording_pools_the_frames_of_equal_windows(tmp_path, monkeypatch):
     folder = tiny_checkpoint(tmp_path, normalise=False)
     monkeypatch.setattr(pooling, "WINDOW_SECONDS", 1)
-    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(30_000, 48, 1))
+    monkeypatch.setitem(network.BATCHING, "cpu", network.Batching(30_000, 48, 1, 400))
     windows = voices([14000] * 3)
     expected = mean_and_sd(np.hstack(list(plain_states(folder, windows))))
     found = extracted(folder, [windows[0], np.concatenate(windows), windows[1]])
@@ -154,3 +154,14 @@ feature.extract(numpy.ones(1600, "float32"))
 assert "transformers" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script, tiny], check=True)
+
+
+@pytest.mark.parametrize("model", ["facebook/wav2vec2-base-960h", "openai/whisper-tiny"])
+def test_fast_precision_is_near_the_exact_in_any_batch(hub, model, monkeypatch):
+    monkeypatch.setattr("phonascope.encoders.device.fastest_type", lambda _: torch.bfloat16)
+    signals, settings = voices([12000, 8001]), {"layers": [1, 3], "statistics": ["mean"]}
+    exact, fast = extracted(model, signals, **settings), extracted(model, signals, precision="fast", **settings)
+    alone = extracted(model, signals[1:], precision="fast", **settings)
+    errors = np.linalg.norm(fast - exact, axis=2) / np.linalg.norm(exact, axis=2)
+    assert 1e-5 < errors.max() < 0.03
+    assert (np.linalg.norm(alone[0] - fast[1], axis=1) < 0.01 * np.linalg.norm(fast[1], axis=1)).all()

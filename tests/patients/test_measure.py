@@ -123,9 +123,20 @@ def test_a_file_of_the_users_is_never_replaced(measured, tmp_path, name):
     assert main(command) == 1 and theirs.read_text() == "mine"
 
 
-@pytest.mark.parametrize("order", [("pre", "post"), ("vorher", "2 Wochen", "1 Jahr"), ("T2", "T10")])
+@pytest.mark.parametrize(
+    "order",
+    [("pre", "post"), ("vorher", "2 Wochen", "1 Jahr"), ("T2", "T10"), ("4 weeks pre-op", "1 week pre-op", "post")],
+)
 def test_visits_are_ordered_by_what_their_names_mean(order):
     examined = [Examination(Listed("", None, None, None, None, {"visit": name}, None)) for name in reversed(order)]
     [visits] = courses(examined).values()
     assert tuple(visit.name for visit in visits) == order and in_known_order(visits)
     assert not in_known_order([Visit("red", []), Visit("blue", [])])
+
+
+def test_files_of_one_name_in_different_folders_are_different_people(tmp_path):
+    for name in "anna", "bert":
+        (tmp_path / name / "first/vowel").mkdir(parents=True)
+        soundfile.write(tmp_path / name / "first/vowel/a.wav", sung(), RATE)
+    rows = measure([tmp_path / "anna", tmp_path / "bert"], tmp_path / "out")
+    assert len({row["page"] for row in rows}) == len(list(tmp_path.glob("out/*.html"))) == 2

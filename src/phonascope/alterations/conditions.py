@@ -1,6 +1,6 @@
 """The standard conditions that a system is tested under. No generator here makes any of the training copies.
 
-Rooms come from the image-source method, microphones from FFmpeg's recursive filters, and the codec is Opus.
+Rooms come from the image-source method, microphones from FFmpeg's recursive filters, and the codecs are Opus and SBC.
 """
 
 from functools import cache
@@ -42,6 +42,14 @@ def microphone(voice: np.ndarray, rate: int, random: Generator) -> np.ndarray:
 
 def codec(voice: np.ndarray, rate: int, random: Generator) -> np.ndarray:
     return coded(_paused(voice, rate), rate, codec="libopus", bits_per_second=24000)
+
+
+def headset(voice: np.ndarray, rate: int, random: Generator) -> np.ndarray:
+    return coded(_paused(voice, rate), rate, codec="sbc", bits_per_second=62000)
+
+
+def denoised(voice: np.ndarray, rate: int, random: Generator) -> np.ndarray:
+    return through_ffmpeg(noise(voice, rate, random), rate, [("afftdn", "nr=15:nf=-35")])
 
 
 def phone(voice: np.ndarray, rate: int, random: Generator) -> np.ndarray:

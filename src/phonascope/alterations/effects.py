@@ -11,7 +11,7 @@ import soxr
 from numpy.random import Generator
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
-CONTAINERS = {"aac": "adts", "libmp3lame": "mp3", "libopus": "ogg"}
+CONTAINERS = {"aac": "adts", "libmp3lame": "mp3", "libopus": "ogg", "sbc": "sbc"}
 CODEC_RATES = (16000, 48000)  # every codec here takes these
 
 
@@ -52,9 +52,10 @@ def coded(signal: np.ndarray, rate: int, *, codec: str, bits_per_second: int) ->
         assert isinstance(stream, av.AudioStream)
         container.mux([*stream.encode(frame), *stream.encode(None)])
     file.seek(0)
-    with av.open(file, "r") as container:
+    with av.open(file, "r", format="sbc" if codec == "sbc" else None) as container:  # a raw stream names no format
         frames = list(container.decode(audio=0))
-    return soxr.resample(np.concatenate([decoded.to_ndarray()[0] for decoded in frames]), frames[0].sample_rate, rate)
+    samples = np.concatenate([decoded.to_ndarray()[0] for decoded in frames], dtype=np.float32)
+    return soxr.resample(samples, frames[0].sample_rate, rate)
 
 
 def through_ffmpeg(signal: np.ndarray, rate: int, filters: Sequence[tuple[str, str]]) -> np.ndarray:

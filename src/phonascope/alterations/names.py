@@ -7,6 +7,8 @@ CONDITIONS = {
     "far_room": "an office with 0.6 s of reverberation, 1 m from the microphone",
     "microphone": "a small microphone, which loses the bass and adds a peak",
     "codec": "Opus at 24 kbit/s, as in a voice message",
+    "headset": "the SBC codec at 62 kbit/s, as in a Bluetooth headset",
+    "denoised": "the noise, and then a noise suppressor, as in a video call",
     "phone": "the room, the noise, the microphone and the codec together",
     "pauses": "up to 2 s of quiet noise and a click, before the voice and after it",
 }

@@ -8,14 +8,14 @@ import soxr
 
 from phonascope.audio.bandwidth import find_bandwidth, rounding_step
 from phonascope.audio.preprocess import Preprocessing
+from phonascope.audio.quality import clipped_share
 from phonascope.audio.sketch import sketch
 from phonascope.audio.sound import Audio
-from phonascope.audio.spectra import BIN_HZ, decibels, frames_of, mean_density
+from phonascope.audio.spectra import BAND_HZ, BIN_HZ, decibels, frames_of, mean_density
 from phonascope.audio.traits import Traits, traits
 from phonascope.audio.voice import find_voice
 from phonascope.glottal.pitch import Pitch, track_pitch
 
-BAND_HZ = 500
 BANDS = 48
 QUIET_FRAMES = 3
 BACKGROUND_FLOOR_DB = -160.0
@@ -32,6 +32,7 @@ class Inspection(NamedTuple):
     pause_before: float  # seconds before the voice
     pause_after: float
     level: float  # of the voice, in dB of full scale
+    clipped: float  # the share of the voice's samples
     noise_floor: float  # of the three quietest frames, in dB of full scale
     pitch: float  # the median in Hz, or NaN; it stands in for an unknown sex
     container: str | None
@@ -63,6 +64,7 @@ def inspect(audio: Audio) -> Inspection:
         pause_before=stretches[0].start / rate,
         pause_after=(len(samples) - stretches[-1].stop) / rate,
         level=float(decibels(voice.var())),
+        clipped=clipped_share(voice),
         noise_floor=max(float(decibels(quietest.var(axis=1).mean())), BACKGROUND_FLOOR_DB),
         pitch=float(np.nanmedian(pitch.f0)) if np.isfinite(pitch.f0).any() else np.nan,
         container=audio.container,

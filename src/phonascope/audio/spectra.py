@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 BIN_HZ = 50  # frames of 20 ms
+BAND_HZ = 500  # of the long-term spectra that a study stores
 BLOCK_FRAMES = 512
 TINY = 1e-20
 

@@ -18,7 +18,7 @@ SCHEMA = pa.schema(
     | {"path": pa.binary(), "start": pa.float64(), "end": pa.float64()}  # a name need not be UTF-8
     | {name: pa.int32() for name in ("channel", "source_rate")}
     | {name: pa.float64() for name in ("duration", "sounding_duration", "pause_before", "pause_after")}
-    | {name: pa.float64() for name in ("level", "noise_floor", "pitch", "bandwidth")}
+    | {name: pa.float64() for name in ("level", "clipped", "noise_floor", "pitch", "bandwidth")}
     | {name: pa.list_(pa.float32()) for name in ("background", "spectrum", "traits")}
     | {"sketch": pa.list_(pa.uint32())}
 )

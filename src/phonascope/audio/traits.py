@@ -29,6 +29,10 @@ class Traits(NamedTuple):
     fixed_pitch: float  # the same after 0.4 s, as only a machine's does
     wander: float  # cents by which the pitch strays from a note's, which a voice cannot hold exactly; NaN without one
 
+    @property
+    def sustained(self) -> bool:
+        return self.change < SPEECH_CHANGE_DB
+
 
 def traits(voice: np.ndarray, rate: int, pitch: Pitch) -> Traits:
     signal = _narrow(voice, rate)

@@ -48,8 +48,7 @@ class MixtureClassifier(Classifier):
         classes = range(len(self.classes_))
         fits = [self._fit([X[row] for row in np.flatnonzero(target == index)]) for index in classes]
         self.mixtures_ = [mixture for mixture, _ in fits]
-        self.converged_ = all(converged for _, converged in fits)
-        if not self.converged_:
+        if not all(converged for _, converged in fits):
             self.notes_.append(f"A mixture did not converge in {self.max_steps} steps; raise `max_steps`.")
         held_out = np.full((len(target), len(classes)), np.nan)
         splits = speaker_splits(target, speakers, count=self.inner_folds, seed=self.seed) if self.inner_folds else []

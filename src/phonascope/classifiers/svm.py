@@ -136,8 +136,8 @@ class SearchedSVM(Classifier, KernelMachine):
 
     def _refit(self, views: Views, target: np.ndarray, parts: list[np.ndarray]) -> None:
         placed = self._fit_spaces(views)
-        duals = np.zeros(self._problem(views, target)[0].shape)
-        self.intercepts_ = np.zeros(len(duals))
+        machines = len(solver.machine_signs(target, classes=len(self.classes_), scheme=self.scheme))
+        duals, self.intercepts_ = np.zeros((machines, len(target) * views.versions)), np.zeros(machines)
         for part in parts:
             rows = np.concatenate([part + version * len(target) for version in range(views.versions)])
             points = [matrix[rows] if views.copies else matrix[rows].astype(float) for matrix in placed]

@@ -121,6 +121,8 @@ def _fetch(arguments: argparse.Namespace) -> int:
 
     folder = arguments.output or Path("data", arguments.corpus)
     if arguments.corpus != "svd":
+        if arguments.study or arguments.diagnosis or arguments.configfile:
+            raise PhonascopeError("--study, --diagnosis and --configfile choose parts of svd; leave them out here")
         (fetch_voiced if arguments.corpus == "voiced" else write_example)(folder)
         return 0
     diagnoses = arguments.diagnosis

@@ -16,12 +16,13 @@ from phonascope.config.merge import merged
 from phonascope.errors import PhonascopeError
 from phonascope.files import atomic
 from phonascope.fingerprints import digest
+from phonascope.metrics.stored import RECOMMENDED
 from phonascope.text import legible
 
 FOLDS = {"count": 5, "repeats": 4}
 COHORT = {"min_duration": 0.5}  # the first paper's 0.75 s is more than many patients hold a vowel
-CLASSIFYING = {"systems": ["fusion", "mfcc_ovo"], "pool_rare": True, "measures": "voice_measures"}
-RATING = {"systems": ["fusion"]}
+CLASSIFYING = {"systems": [RECOMMENDED, "mfcc_ovo"], "pool_rare": True, "measures": "voice_measures"}
+RATING = {"systems": [RECOMMENDED]}
 STAMP = "# Made by `phonascope run`, which leaves this file alone once it is edited. Its mark is "
 
 

@@ -7,7 +7,7 @@ CPPS_BAND = 4600  # Hz; it listens up to 5 kHz
 MOST_CLIPPED = 0.01
 
 
-def spoilt_measures(*, codec: str | None, bandwidth: float, clipped: float = 0) -> list[tuple[tuple[str, ...], str]]:
+def spoilt_measures(*, codec: str | None, bandwidth: float, clipped: float) -> list[tuple[tuple[str, ...], str]]:
     """Their names, each set with its reason."""
     faults = [
         (bool(codec) and not str(codec).startswith(LOSSLESS), PULSE, "lossy coding changes the pulse's shape"),

@@ -19,7 +19,7 @@ TYPED_COLUMNS = ("speaker", "label", "sex", "age", "date", "task")
 
 def value(recording: Recording, column: str) -> str | None:
     cell = getattr(recording, column) if column in TYPED_COLUMNS else recording.columns.get(column)
-    return None if cell in (None, "") else str(cell)
+    return None if cell in (None, "") else f"{cell:g}" if isinstance(cell, float) else str(cell)
 
 
 def require_columns(recordings: Sequence[Recording], names: Iterable[str]) -> None:

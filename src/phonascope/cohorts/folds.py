@@ -1,5 +1,6 @@
 """The outer folds. They are stored as data, so every system and baseline is tested on the same speakers."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from phonascope.cohorts.eligibility import Entry
@@ -47,6 +48,8 @@ def tested_rows(members: Sequence[Entry], planned: Sequence[Entry], folds: Folds
 
     values = [entry.value for entry in members if entry.value is not None]
     labels = bands(values) if values else [entry.label for entry in members]
+    if max(Counter(labels).values()) < folds.count:  # too few to be spread over the folds
+        labels = [0] * len(members)
     speakers = speaker_codes([entry.speaker for entry in members])
     dealt = {
         (repeat, fold): test.tolist()

@@ -14,7 +14,7 @@ def matched_pairs(entries: Sequence[Entry], *, control: str | None, years: float
     paired: set[str] = set()
     for tolerance in [years * step / 12 for step in range(13)]:
         waiting: dict[tuple[str, str | None, bool], list[Entry]] = defaultdict(list)
-        for entry in sorted(entries, key=lambda entry: (entry.age, entry.recording)):
+        for entry in sorted(entries, key=lambda entry: (entry.age, entry.speaker, entry.recording)):
             if entry.recording in paired:
                 continue
             partners = waiting[entry.group, entry.sex, entry.label != control]

@@ -23,7 +23,7 @@ from phonascope.tables import read_tables, write_table
 TEXT = ("recording", "speaker", "label", "group", "diagnosis", "sex", "date", "task", "unit")
 HEARD = (
     *("content", "duration", "pause_before", "pause_after", "level", "noise_floor", "container", "codec"),
-    "pitch",
+    *("pitch", "clipped"),
     *("source_rate", "bandwidth", "background", "spectrum", "traits", "sketch", "note"),
 )
 
@@ -84,7 +84,9 @@ def _repeats(entries: Sequence[Entry], inspected: pa.Table) -> dict[str, str]:
     reasons: dict[str, str] = {}
     for first, *others in ([entries[row] for row in rows] for rows in copy_groups(inspected)):
         differ = [
-            name for name in ("speaker", "label") if any(getattr(e, name) != getattr(first, name) for e in others)
+            name
+            for name in ("speaker", "label", "value")
+            if any(getattr(e, name) != getattr(first, name) for e in others)
         ]
         cause = f"same audio under another {differ[0]}" if differ else "repeated audio"
         reasons |= {entry.recording: f"{cause}: as {first.recording}" for entry in others}

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from phonascope.cohorts.classes import Classify, Verdict
-from phonascope.corpora.base import Recording
+from phonascope.corpora.base import Recording, Source
 from phonascope.corpora.cells import meaning
 from phonascope.errors import PhonascopeError, some
 from phonascope.text import canonical
@@ -38,12 +38,22 @@ def rater(
         )
     if len(set(values.values()) - {None}) < 2:
         raise PhonascopeError(f"the target {target!r} has fewer than two different values")
+    first: dict[Source, float] = {}
+    for recording in recordings:
+        value = values.get(meaning(cell(recording) or ""))
+        if value is not None and recording.source.path and first.setdefault(recording.source, value) != value:
+            raise PhonascopeError(
+                f"{recording.id!r} repeats a recording with another {target}. Give each recording one row, with the "
+                "mean of its ratings"
+            )
 
     def verdict(recording: Recording) -> Verdict:
-        unwanted = among(recording).unwanted if among else None
+        _, unwanted, unusable, _ = among(recording) if among else Verdict(WHOLE)
         if not (text := meaning(cell(recording) or "")):
             return Verdict(WHOLE, unwanted or f"not rated: it has no {target}")
-        return Verdict(WHOLE, unwanted, f"unreadable target: {text!r}" if values[text] is None else None, values[text])
+        return Verdict(
+            WHOLE, unwanted, f"unreadable target: {text!r}" if values[text] is None else unusable, values[text]
+        )
 
     return verdict
 

@@ -41,7 +41,11 @@ class TopLevel(Settings):
     features: Catalogue = Field(description="What is computed from a recording.")
     systems: Catalogue = Field(description="Features plus a classifier.")
     studies: Catalogue = Field(description="Systems compared on one corpus.")
-    shard_size: PositiveInt = Field(400, description="The most recordings in one job. Results do not depend on it.")
+    shard_size: PositiveInt | None = Field(
+        None,
+        description="The most recordings in one job. By default it is a sixth of a task's, from 400 to 2,000. "
+        "Results do not depend on it.",
+    )
     folds_per_job: PositiveInt = Field(5, description="Outer folds in one job. Results do not depend on it.")
     condition_sample: PositiveInt = Field(
         150, description="The most recordings of a task that are also tested under a system's `conditions`."

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from phonascope.corpora.table import Row
 from phonascope.errors import PhonascopeError
-from phonascope.text import canonical
+from phonascope.text import canonical, legible
 
 DateOrder = Literal["day_first", "month_first"]
 Parsers = Mapping[str, Callable[[str], Any]]
@@ -166,3 +166,8 @@ def unit_name(unit: str, speaker: str | None, visit: str | None, date: str | Non
         when = meaning(visit or "") or meaning(date or "")
         return f"{speaker}, {when}" if speaker and when else None
     return speaker if unit == "speaker" else None
+
+
+def task_in(cells: Mapping[str, str]) -> str | None:
+    """In one spelling for training and for prediction."""
+    return meaning(legible(cells.get("task", ""))).rstrip(".") or None

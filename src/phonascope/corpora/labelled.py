@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from phonascope.corpora.base import Corpus, Recording, Source
-from phonascope.corpora.cells import diagnoses_in, meaning
+from phonascope.corpora.cells import diagnoses_in, meaning, task_in
 from phonascope.corpora.reading import Reading
 from phonascope.corpora.rows import KNOWN, RowReader
 from phonascope.corpora.table import Row
@@ -69,7 +69,7 @@ def _recording(row: Row, source: Source, label: str, columns: Sequence[str]) -> 
         source=source,
         speaker=speaker,
         diagnoses=diagnoses_in(label),
-        task=meaning(legible(cells.get("task", ""))).rstrip(".") or None,
+        task=task_in(cells),
         sex=cells.get("sex") or None,
         age=float(cells["age"]) if cells.get("age") else None,
         date=cells.get("date") or None,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phonascope.corpora.base import Source
-from phonascope.corpora.cells import meaning
+from phonascope.corpora.cells import task_in
 from phonascope.corpora.reading import Reading
 from phonascope.corpora.rows import RowReader
 from phonascope.corpora.suffixes import SHEET_SUFFIXES
@@ -74,5 +74,4 @@ def _listed(row: Row, source: Source, carried: list[str]) -> Listed:
     cells = {name: legible(cell) for name, cell in row.cells.items()}
     details = {name: getattr(source, name) if name in ("start", "end") else cells.get(name) or None for name in carried}
     age = float(cells["age"]) if cells.get("age") else None
-    task = meaning(cells.get("task", "")).rstrip(".") or None
-    return Listed(cells["path"], source, task, cells.get("sex") or None, age, details, row.problem)
+    return Listed(cells["path"], source, task_in(cells), cells.get("sex") or None, age, details, row.problem)

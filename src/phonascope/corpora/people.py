@@ -27,18 +27,24 @@ def with_speaker_names(rows: Sequence[Row], *, by_class: bool) -> list[Row]:
 
 
 def require_one_person_each(rows: Sequence[Row]) -> None:
+    if clash := two_people_of_one_id(rows):
+        by_class = setting("--numbered-by-class", "numbered_by_class: true")
+        raise PhonascopeError(f"{clash}. Correct the id, sex or age. If ids start again in each class, use {by_class}.")
+
+
+def two_people_of_one_id(rows: Sequence[Row]) -> str | None:
+    """A description of the first id whose sexes or ages cannot be one person's."""
     first: dict[str, Row] = {}
     for row in rows:
         cells = row.cells
         if row.problem or not cells.get("speaker") or not (cells.get("sex") or cells.get("age")):
             continue
-        if _differ(cells, (other := first.setdefault(cells["speaker"], row)).cells):
-            by_class = setting("--numbered-by-class", "numbered_by_class: true")
-            raise PhonascopeError(
+        if _differ(cells, (other := first.setdefault(meaning(cells["speaker"]), row)).cells):
+            return (
                 f"the speaker {cells['speaker']!r} is {_described(other.cells)} in {other.place}, but "
-                f"{_described(cells)} in {row.place}. Correct the id, sex or age. If ids start again in each "
-                f"class, use {by_class}."
+                f"{_described(cells)} in {row.place}"
             )
+    return None
 
 
 def _told_apart(names: list[str], labels: Sequence[str]) -> list[str]:

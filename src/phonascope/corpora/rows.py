@@ -9,7 +9,7 @@ from phonascope.corpora.cells import meaning, parse_cells, parse_seconds
 from phonascope.corpora.headers import OF_SPEAKERS, SYNONYMS
 from phonascope.corpora.names import part_names, with_named_parts
 from phonascope.corpora.paths import Files
-from phonascope.corpora.people import require_one_person_each, with_speaker_names
+from phonascope.corpora.people import require_one_person_each, two_people_of_one_id, with_speaker_names
 from phonascope.corpora.reading import Reading
 from phonascope.corpora.search import files_under
 from phonascope.corpora.speaker_tables import joined, share_ids
@@ -76,8 +76,10 @@ class RowReader:
         for ours, theirs in self._reading.columns.items():
             if theirs and self._found and canonical(ours) not in self._found:
                 raise PhonascopeError(f"no table has the header {theirs!r}, which is named for {ours!r}.")
-        restarts = share_ids([people for table, people in tables if table.label])
-        rows = with_speaker_names(rows, by_class=self._reading.numbered_by_class or restarts)
+        restarts = share_ids([people for table, people in tables if table.label]) and two_people_of_one_id(rows)
+        if restarts:
+            self.remarks.append(f"Ids are taken to start again in each class, since {restarts}.")
+        rows = with_speaker_names(rows, by_class=self._reading.numbered_by_class or bool(restarts))
         if self._strict:
             require_one_person_each(rows)
         return [stretch for row in rows for stretch in self._stretches(row)]

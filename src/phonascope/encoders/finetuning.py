@@ -16,6 +16,7 @@ from phonascope.encoders.scoring import logits
 from phonascope.encoders.trainer import Examples, Trainer
 from phonascope.errors import PhonascopeError
 from phonascope.files import atomic
+from phonascope.fingerprints import fingerprint
 from phonascope.numerics.means import balanced_accuracy, class_means
 
 SAVE_SECONDS = 60  # a LARGE model's state is 5 GB, which takes longer to write than an epoch on a GPU
@@ -86,9 +87,7 @@ def _next_epoch(trainer: Trainer, validation: Examples, outcome: Outcome) -> Out
 
 def _state_path(scratch: Path, revision: str, schedule: Schedule, *sides: Examples) -> Path:
     """The file for the state of exactly this run. Stale and half-written states are removed."""
-    digest = hashlib.sha256(repr((revision, schedule)).encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256(repr((revision, schedule, fingerprint("encoders.finetuning"))).encode())
     for signals, target in sides:
         digest.update(repr((target.tolist(), [len(signal) for signal in signals])).encode())
         for signal in signals:

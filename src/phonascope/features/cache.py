@@ -51,29 +51,27 @@ class FeatureCache(RowCache):
         super().__init__(corpus_folder / digest(feature.model_dump(), code))
 
     @contextmanager
-    def serving(self, owners: Mapping[str, str], contents: Sequence[str], *, job: str, request: str) -> Iterator[None]:
+    def serving(self, owners: Mapping[str, str], contents: Sequence[str], *, job: str, request: str) -> Iterator[bool]:
         """Around a job for `contents`. `owners` has each recording's, and `request` changes with the job's input.
 
-        A job that is asked for just what it last delivered is being forced, so it may reuse nothing.
+        It yields whether the job may reuse features. One that is asked for just what it last delivered is being forced.
         """
         with atomic(self._corpus_folder / OWNERS / f"{digest(owners)}.json") as scratch:
             scratch.write_text(json.dumps(owners))
         delivered, asked = self._corpus_folder / DELIVERED / digest(job), digest(request, contents, self._folder.name)
-        if delivered.exists() and delivered.read_text() == asked:
-            for content in contents:
-                (self._folder / content).unlink(missing_ok=True)
-        delivered.unlink(missing_ok=True)
-        yield
+        yield not (delivered.exists() and delivered.read_text() == asked)
         with atomic(delivered) as scratch:
             scratch.write_text(asked)
 
 
-def forget_unlisted(corpus_folder: Path, listed: Collection[str]) -> None:
-    """Remove the features of every sound that is not the latest of a listed recording, be its file there or not.
+def forget_sounds(cache: Path) -> None:
+    """No altered sound is kept for any corpus, since it is a patient's voice, and large."""
+    for folder in cache.glob(f"*/{SOUNDS}"):
+        shutil.rmtree(folder)
 
-    No altered sound is kept, since it is a patient's voice, and large.
-    """
-    shutil.rmtree(corpus_folder / SOUNDS, ignore_errors=True)
+
+def forget_unlisted(corpus_folder: Path, listed: Collection[str]) -> None:
+    """Remove the features of every sound that is not the latest of a listed recording, be its file there or not."""
     notes = sorted(corpus_folder.glob(f"{OWNERS}/*.json"), key=lambda note: note.stat().st_mtime_ns)
     latest = {name: content for note in notes for name, content in json.loads(note.read_bytes()).items()}
     contents = {name: content for name, content in latest.items() if name in listed}
@@ -82,7 +80,7 @@ def forget_unlisted(corpus_folder: Path, listed: Collection[str]) -> None:
     for note in set(notes) - {merged}:
         note.unlink()
     wanted = set(contents.values())
-    for folder in corpus_folder.iterdir():
+    for folder in corpus_folder.glob("*/"):
         for file in folder.iterdir() if folder.name not in (OWNERS, DELIVERED) else []:
             if original_content(file.name) not in wanted:
                 file.unlink()

@@ -48,18 +48,21 @@ def extract_shard(
     feature: Feature,
     cache: Path,
     versions: Sequence[str] = (),
+    other_inputs: Sequence[str] = (),
     only: Collection[str] | None = None,
 ) -> None:
     """The feature of each recording, or of these altered `versions` of it, for all recordings or `only` some.
 
-    Each result goes into `cache` at once, and so survives a kill.
+    Each result goes into `cache` at once, and so survives a kill. `other_inputs` are the files that settled
+    the feature: a job that runs again because one of them was rewritten is not being forced.
     """
     rows = [row for row in readable([inspection]) if only is None or row["recording"] in only]
     wanted = [(row, version, altered_content(row["content"], version)) for row in rows for version in versions or [""]]
     stored = FeatureCache(cache, feature, altered=bool(versions))
-    owners, request = {row["recording"]: row["content"] for row in rows}, Path(inspection).stat().st_mtime_ns
-    with stored.serving(owners, [content for *_, content in wanted], job=str(output), request=str(request)):
-        missing = {content: (row, version) for row, version, content in wanted if content not in stored}
+    owners, contents = {row["recording"]: row["content"] for row in rows}, [content for *_, content in wanted]
+    request = str([Path(file).stat().st_mtime_ns for file in (inspection, *other_inputs)])
+    with stored.serving(owners, contents, job=str(output), request=request) as reuse:
+        missing = {content: (row, version) for row, version, content in wanted if not (reuse and content in stored)}
         if missing:
             computed = zip(missing, compute(feature, _sounds(missing.values(), feature, cache)), strict=True)
             for content, columns in counted(computed, total=len(missing), what="recordings"):

@@ -12,22 +12,24 @@ from phonascope.features.store import read_features
 from phonascope.spreadsheets import write_csv
 from phonascope.tables import read_tables
 
+LEADING = ["recording", "speaker", "label", "sex", "age"]
+
 
 def read_measures(cohort: str, features: Sequence[str]) -> dict[str, np.ndarray]:
     """In the cohort's order. The clinic's measures are empty where the recording's chain spoils them."""
-    table = read_tables([cohort], ["content", "codec", "bandwidth"]).to_pydict()
-    columns = read_features(features, table["content"])
+    table = read_tables([cohort], ["content", "codec", "bandwidth", "clipped"])
+    columns = read_features(features, table["content"].to_pylist())
     numbers = {name: values.copy() for name, values in columns.items() if values.ndim == 1 and values.dtype != object}
     if not numbers:
         raise PhonascopeError("`measures` must name a feature of single numbers, such as `voice_measures`")
-    for row, (codec, bandwidth) in enumerate(zip(table["codec"], table["bandwidth"], strict=True)):
-        for names, _ in spoilt_measures(codec=codec, bandwidth=bandwidth) if set(numbers) == set(NAMES) else []:
+    for row, chain in enumerate(table.drop_columns("content").to_pylist()):
+        for names, _ in spoilt_measures(**chain) if set(numbers) == set(NAMES) else []:
             for name in names:
                 numbers[name][row] = np.nan
     return numbers
 
 
 def write_measures(cohort: str, features: Sequence[str], output: str | Path) -> None:
-    table = read_tables([cohort], ["recording", "speaker", "label", "sex", "age"]).to_pydict()
+    table = read_tables([cohort], LEADING).to_pydict()
     numbers = read_measures(cohort, features)
     write_csv(output, [*table, *numbers], zip(*table.values(), *numbers.values(), strict=True))

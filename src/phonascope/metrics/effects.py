@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from phonascope.classifiers.views import SEX_CODES
 from phonascope.clinical.names import MEANINGS
 from phonascope.metrics.results import Results
 from phonascope.metrics.stored import Measure
@@ -27,7 +28,7 @@ class Effect(NamedTuple):
 def effects(results: Results, measures: pd.DataFrame) -> list[Effect]:
     """`measures` has a row for each recording. A speaker counts once in a class, with the median of theirs."""
     cohort = results.recordings
-    known = {"age": cohort.age.astype(float), "sex": cohort.sex.map({"female": 0, "male": 1}).astype(float)}
+    known = {"age": cohort.age.astype(float), "sex": cohort.sex.map(SEX_CODES).astype(float)}
     people = measures.assign(**known).groupby([results.class_indices(cohort.label), cohort.speaker]).median()
     found = []
     for name in measures.columns:

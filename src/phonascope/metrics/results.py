@@ -146,4 +146,4 @@ def _by_unit(recordings: pd.DataFrame) -> pd.DataFrame:
     units = recordings.sort_values("task", kind="stable").drop_duplicates("unit").sort_index()
     tasks = recordings.groupby("unit").task.agg(lambda own: " and ".join(sorted(set(own.dropna()))))
     described = {"recording": units.unit} | ({"column:task": units.unit.map(tasks)} if "column:task" in units else {})
-    return units.assign(**described).reset_index(drop=True)
+    return units.assign(**described).reset_index(names="stored_row")

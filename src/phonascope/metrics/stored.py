@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from phonascope.metrics.names import RATING, main_measure
+from phonascope.metrics.names import BACKGROUND_ONLY, NOISE_FLOOR_ONLY, RATING, main_measure
 from phonascope.spreadsheets import as_cell
 
 RECOMMENDED = "fusion"
@@ -101,6 +101,13 @@ class Measures:
 
     def group_name(self, group: str) -> str:
         return f"{self.study['split_by']}: {group}" if self.study["split_by"] and group in self.groups else group
+
+    def heading(self, group: str) -> str:
+        return self.group_name(group) if self.study["split_by"] else ""
+
+    def may_hear_voice(self, baseline: str) -> bool:
+        """Without pauses, the quietest frames are the voice's own."""
+        return baseline in (BACKGROUND_ONLY, NOISE_FLOOR_ONLY) and not self.study["pauses"]
 
     def title(self, group: str, subject: str) -> str:
         return f"{subject} ({group})" if self.study["split_by"] else subject

@@ -10,7 +10,6 @@ from phonascope.metrics.names import (
     DATE_ONLY,
     FORMAT_ONLY,
     KNOWN_ENOUGH,
-    NOISE_FLOOR_ONLY,
     SEX_ONLY,
 )
 from phonascope.metrics.stored import Measure, Measures
@@ -76,8 +75,7 @@ def rivals(measures: Measures, system: str, group: str, key: tuple[str, str] | N
     least = chance + LITTLE * (score.value - chance) if score else chance
 
     def matters(name: str, rival: Measure) -> bool:
-        hears_voice = name in (BACKGROUND_ONLY, NOISE_FLOOR_ONLY) and not measures.study["pauses"]
-        return rival.exceeds(chance) and rival.value >= (TOO_HIGH_FOR_VOICE if hears_voice else least)
+        return rival.exceeds(chance) and rival.value >= (TOO_HIGH_FOR_VOICE if measures.may_hear_voice(name) else least)
 
     telling = [item for item in measures.scored(measures.baselines, group, *key).items() if matters(*item)]
     # Of equals, a site or a format says more than the level or length that it brings, and the background says least.

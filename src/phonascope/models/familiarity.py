@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phonascope.audio.traits import SPEECH_CHANGE_DB, Traits
+from phonascope.audio.traits import Traits
 from phonascope.classifiers.answers import Estimator, first_stage
 from phonascope.classifiers.kernel_machine import KernelMachine
 
@@ -28,7 +28,7 @@ REMOTE = "none of them sounds like it; check that it is a voice, and of the same
 
 def kinds_of(traits: Traits) -> list[str]:
     """The keys of KINDS that fit a sound, the most telling first."""
-    moves = traits.change >= SPEECH_CHANGE_DB
+    moves = not traits.sustained
     fitting = {
         "tone": traits.fixed_pitch > max(0.4, 0.85 * traits.held_pitch),
         # A spectrum with more relief than formants give is of a few partials, and needs less proof.

@@ -35,7 +35,7 @@ class Visit(NamedTuple):
 def courses(examined: Sequence[Examination]) -> dict[Task, list[Visit]]:
     """Vowels come first."""
     names = list(map(visit_name, examined))
-    order = sorted(dict.fromkeys(names), key=lambda name: _when(name) or ())
+    order = dict.fromkeys(map(visit_name, in_time(examined)))
     by_task: dict[Task, dict[str, list[Examination]]] = defaultdict(lambda: defaultdict(list))
     for name, each in zip(names, examined, strict=True):
         kind = "sustained vowel" if each.sustained else "running speech"
@@ -44,6 +44,10 @@ def courses(examined: Sequence[Examination]) -> dict[Task, list[Visit]]:
         task: [Visit(name, by_task[task][name]) for name in order if name in by_task[task]]
         for task in sorted(by_task, key=lambda task: not task.sustained)
     }
+
+
+def in_time(examined: Sequence[Examination]) -> list[Examination]:
+    return sorted(examined, key=lambda each: _when(visit_name(each)) or ())
 
 
 def visit_name(each: Examination) -> str:
@@ -65,7 +69,8 @@ def _when(name: str) -> tuple[str, int, float] | None:
     days = next((length for unit, length in DAYS.items() if re.search(unit, rest)), 1)
     if not (day or stages or number):
         return None
-    return day, stages[-1] if stages else 1, int(number[0]) * days if number else 0
+    counts_back = number and days > 1 and re.search(STAGES[0], rest[number.end() :])  # as in "4 weeks pre-op"
+    return day, stages[-1] if stages else 1, int(number[0]) * (-days if counts_back else days) if number else 0
 
 
 def change(measure: str, earlier: Visit, later: Visit, *, sustained: bool) -> str | None:

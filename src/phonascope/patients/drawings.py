@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import soxr
 
+from phonascope.audio.spectra import decibels
 from phonascope.clinical.names import MEANINGS
 from phonascope.clinical.peers import Range
 from phonascope.glottal.frames import cut, hann, power
@@ -34,7 +35,7 @@ def spectrogram(heard: Heard) -> Panel:
     samples, rate = heard.audio.samples, heard.audio.rate
     narrow = soxr.resample(samples, rate, SPECTRUM_RATE)
     frames = cut(np.diff(narrow), length=SPECTRUM_FRAME, shift=max(len(narrow) // POINTS, 1)) * hann(SPECTRUM_FRAME)
-    levels = 10 * np.log10(power(np.fft.rfft(frames, 2 * SPECTRUM_FRAME)).T + 1e-20)
+    levels = decibels(power(np.fft.rfft(frames, 2 * SPECTRUM_FRAME)).T)
     plot = Plot("Spectrogram, with the pitch in orange", x="Seconds", y="kHz", height=1.5)
     extent = 0, len(samples) / rate, 0, SPECTRUM_RATE / 2000
     plot.axes.imshow(levels, "Greys", aspect="auto", origin="lower", extent=extent, vmin=levels.max() - SPECTRUM_DB)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phonascope.audio.inspection import inspect
-from phonascope.audio.quality import clipped_share, read_checked
+from phonascope.audio.quality import read_checked
 from phonascope.audio.sound import Audio
 from phonascope.audio.voice import find_voice
 from phonascope.clinical.analysis import Analysis, analyse
@@ -74,7 +74,7 @@ def _examine(recording: Listed, audio: Audio) -> Examination:
 def hear(audio: Audio) -> Heard:
     stretches, inspection = find_voice(audio.samples, audio.rate), inspect(audio)
     voice = np.concatenate([audio.samples[stretch] for stretch in stretches])
-    analysis, clipped = analyse(voice, rate=audio.rate), clipped_share(voice)
+    analysis, clipped = analyse(voice, rate=audio.rate), inspection.clipped
     for names, reason in spoilt_measures(codec=audio.codec, bandwidth=inspection.bandwidth, clipped=clipped):
         analysis = analysis.without(names, reason)
     floor = inspection.noise_floor if inspection.duration - len(voice) / audio.rate >= PAUSE_SECONDS else np.nan

@@ -48,7 +48,7 @@ def measure(
     folder, how = Path(output), Reading(**reading)
     recordings = list_recordings(audio, how, channel=channel, strict=True)
     healthy = list_recordings(controls, how, channel=channel, strict=True) if controls else []
-    names = [f"{file_name(_person(recording))}.html" if pages else None for recording in recordings]
+    names = [f"{file_name(person)}.html" if pages else None for person in _people(recordings)]
     require_replaceable(folder / TABLE, own_header=f"{','.join(COLUMNS)}(,{','.join(ANSWER)})?")
     for name in set(filter(None, names)):
         require_replaceable(folder / name, own_header=PAGE_MARK)
@@ -76,9 +76,16 @@ def measure(
     return rows
 
 
-def _person(recording: Listed) -> str:
+def _people(recordings: Sequence[Listed]) -> list[str]:
     """Without a speaker, nothing says that two files are one person's."""
-    return meaning(str(recording.details.get("speaker") or "")) or "/".join(recording.path.split("/")[-3:])
+    names, files = ["/".join(each.path.split("/")[-3:]) for each in recordings], defaultdict(set)
+    for name, recording in zip(names, recordings, strict=True):
+        files[name].add(recording.source.path)
+    return [
+        meaning(str(recording.details.get("speaker") or ""))
+        or (name if len(files[name]) == 1 else f"{name} {recording.source.path}")
+        for name, recording in zip(names, recordings, strict=True)
+    ]
 
 
 def _examined(recordings: Sequence[Listed], progress: bool) -> list[Examination]:
@@ -108,7 +115,7 @@ def _peers(examined: Sequence[Examination]) -> Peers:
         raise PhonascopeError(f"none of the controls can be used; the first is {examined[0].status}")
     people = [each.recording for each in usable]
     return Peers.among(
-        list(map(_person, people)),
+        _people(people),
         Covariates.known([person.age for person in people], [person.sex for person in people]),
         np.array([each.sustained for each in usable]),
         {name: np.array([each.values[name] for each in usable]) for name in MEANINGS},

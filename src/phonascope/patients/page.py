@@ -12,7 +12,7 @@ from phonascope.clinical import peers
 from phonascope.clinical.names import MEANINGS, Meaning
 from phonascope.errors import OK
 from phonascope.patients import drawings
-from phonascope.patients.course import Task, Visit, change, courses, in_known_order, visit_name
+from phonascope.patients.course import Task, Visit, change, courses, in_known_order, in_time, visit_name
 from phonascope.patients.examination import Examination, Heard, hear
 from phonascope.patients.repeatability import LIMITS
 from phonascope.report.html import embedded, rendered
@@ -70,9 +70,7 @@ def patient_page(examined: Sequence[Examination], comparison: Comparison, *, wit
             for line in (followed.lines if followed else [])
             if followed and sum(np.isfinite(visit.value(line.measure)) for visit in followed.visits) > 1
         ]
-    answered = sorted(
-        (each for each in usable if each.answer), key=lambda each: str(each.recording.details.get("date") or "")
-    )
+    answered = in_time([each for each in usable if each.answer])
     return rendered(
         "patient.html",
         shown=shown,

@@ -21,9 +21,10 @@ def rate_baselines(results: Results) -> pd.DataFrame:
 def _baseline_folds(results: Results, by_name: dict[str, Cue]) -> Iterator[pd.DataFrame]:
     values = results.cohort.value.to_numpy(float)
     for group, folds in study_folds(results):
+        told = {name: cue for name, cue in by_name.items() if any(cue.varies(fold.train) for fold in folds)}
         for fold in folds:
-            given = {MEDIAN_ONLY: np.full(len(fold.test), np.median(values[fold.train]))}
-            for name, cue in by_name.items():
+            given = dict.fromkeys([MEDIAN_ONLY, *told], np.full(len(fold.test), np.median(values[fold.train])))
+            for name, cue in told.items():
                 train = fold.train[cue.known[fold.train]]
                 if cue.varies(train):
                     inputs, mean = cue.encode(cue.values, train), values[train].mean()

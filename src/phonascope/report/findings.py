@@ -23,7 +23,7 @@ def findings(measures: Measures) -> dict[str, list[Finding]]:
         parts = [Finding("There is no main score.", "The test folds that were run lack a class.")]
         if system := measures.leading_system(group):
             parts = about(measures, system, group)
-        by_heading[measures.group_name(group) if measures.study["split_by"] else ""] = parts
+        by_heading[measures.heading(group)] = parts
     if len(measures.systems) > 1 and (ranked := winner(measures)):
         by_heading.setdefault("" if list(by_heading) == [""] else "Systems compared", []).append(ranked)
     return by_heading
@@ -162,9 +162,9 @@ def _kept(measures: Measures, group: str, matched: Measure, baseline: str) -> st
 
 def elsewhere(measures: Measures, system: str, group: str) -> Finding:
     if not (tested := conditions(measures, system, group)):
-        return Finding(
-            "It was not tested in simulated rooms or on simulated phones.", "A system's `conditions` asks for that."
-        )
+        by_unit = measures.study.get("unit", "recording") != "recording"
+        how = "That is done only for single recordings." if by_unit else "A system's `conditions` asks for that."
+        return Finding("It was not tested in simulated rooms or on simulated phones.", how)
     failed = [condition.name for condition in tested if not condition.holds]
     lead = (
         f"Its answers do not hold under simulated conditions: {listed(failed)}."

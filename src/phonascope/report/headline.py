@@ -7,14 +7,14 @@ from phonascope.metrics.stored import Measure, Measures
 from phonascope.metrics.verdicts import rivals, verdict
 from phonascope.report.findings import rates
 from phonascope.report.rating_findings import rating_findings, rating_table
-from phonascope.report.table import Cell, Table, cell_text
+from phonascope.report.table import MEANS, Cell, Table, cell_text, measures_table
 from phonascope.report.wording import SYNTHETIC, counted, printable, verdict_text
 
 
 def headline_table(measures: Measures) -> Table:
     columns = {"AUC": (measures.binary, "auc"), "Matched AUC": ("detection", "matched_auc")}
     accuracy = {"Balanced accuracy": ("overall", "balanced_accuracy")}
-    caption = "Means over folds, with 95 % intervals. The rows ending in _only are baselines."
+    caption = MEANS
     if len(measures.classes) == 2:
         columns |= accuracy
     else:
@@ -30,13 +30,7 @@ def headline_table(measures: Measures) -> Table:
         for title, key in columns.items()
         if any(measures.scored(measures.systems, group, *key) for group in measures.groups)
     }
-    rows: list[list[Cell]] = [
-        [group, system, *cells]
-        for group in measures.groups
-        for system in measures.systems + measures.baselines
-        if any(cells := [measures.get(system, group, *key) for key in columns.values()])
-    ]
-    return Table("headline", "Systems and baselines", caption, ["Group", "System", *columns], rows, grouped=True)
+    return measures_table(measures, columns, caption)
 
 
 def headline(folder: Path) -> str:
@@ -50,7 +44,7 @@ def headline(folder: Path) -> str:
         cues = [name for system in measures.systems if measures.classes for name in rivals(measures, system, group)]
         shown = {*measures.systems, AGE_ONLY, MEDIAN_ONLY, *cues}
         rows = [row[1:] for row in table.rows if row[0] == group and row[1] in shown]
-        header = [measures.group_name(group) if study["split_by"] else "System", *table.header[2:]]
+        header = [measures.heading(group) or "System", *table.header[2:]]
         lines += ["", *aligned([header, *([cell_text(row[0]), *figures(row[1:])] for row in rows)])]
         said = (
             _readings(measures, group) if measures.classes else [each.lead for each in rating_findings(measures, group)]

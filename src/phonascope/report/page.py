@@ -8,8 +8,9 @@ from pathlib import Path
 import yaml
 
 from phonascope.files import atomic
+from phonascope.metrics.stored import RECOMMENDED
 from phonascope.report import references
-from phonascope.report.findings import Finding, findings
+from phonascope.report.findings import findings
 from phonascope.report.html import rendered
 from phonascope.report.methods import methods
 from phonascope.report.plot import Panel, Plate, house_style
@@ -63,7 +64,10 @@ def write_report(folder: Path) -> None:
         sources=sources,
         study=sources.study,
         synthetic=SYNTHETIC,
-        findings=findings(sources) if sources.classes else _of_ratings(sources),
+        recommended=RECOMMENDED,
+        findings=findings(sources)
+        if sources.classes
+        else {sources.heading(group): rating_findings(sources, group) for group in sources.groups},
         sections=sections,
         methods=references.as_text(paragraph),
         cited=references.cited(paragraph),
@@ -81,11 +85,6 @@ def write_report(folder: Path) -> None:
             part.write(folder / "tables", synthetic=sources.study["synthetic"])
     with atomic(folder / "report.html") as scratch:
         scratch.write_text(page, encoding="utf-8")
-
-
-def _of_ratings(sources: Sources) -> dict[str, list[Finding]]:
-    split = sources.study["split_by"]
-    return {sources.group_name(group) if split else "": rating_findings(sources, group) for group in sources.groups}
 
 
 def name_files(panels: Sequence[Panel | Table]) -> None:

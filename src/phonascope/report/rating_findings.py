@@ -3,7 +3,7 @@
 from phonascope.metrics.names import MEDIAN_ONLY, RATING
 from phonascope.metrics.stored import Measure, Measures, read_rows
 from phonascope.report.findings import Finding
-from phonascope.report.table import Cell, Table
+from phonascope.report.table import Table, measures_table
 from phonascope.report.wording import cue, listed
 from phonascope.spreadsheets import as_cell
 
@@ -16,19 +16,13 @@ COLUMNS = {
 
 
 def rating_table(measures: Measures) -> Table:
-    rows: list[list[Cell]] = [
-        [group, system, *cells]
-        for group in measures.groups
-        for system in measures.systems + measures.baselines
-        if any(cells := [measures.get(system, group, RATING, metric) for metric in COLUMNS.values()])
-    ]
-    caption = "Means over folds, with 95 % intervals. The rows ending in _only are baselines, which hear no voice."
-    return Table("headline", "Systems and baselines", caption, ["Group", "System", *COLUMNS], rows, grouped=True)
+    return measures_table(measures, {title: (RATING, metric) for title, metric in COLUMNS.items()})
 
 
 def rating_findings(measures: Measures, group: str) -> list[Finding]:
     system, target = str(measures.leading_system(group)), measures.study["target"]
-    errors = measures.scored([system, *measures.baselines], group, RATING, "mae")
+    baselines = [name for name in measures.baselines if not measures.may_hear_voice(name)]
+    errors = measures.scored([system, *baselines], group, RATING, "mae")
     correlation = measures.get(system, group, RATING, "pearson")
     result = Finding(
         f"{system} misses {target} by {errors[system]} on average. "
@@ -39,7 +33,7 @@ def rating_findings(measures: Measures, group: str) -> list[Finding]:
         name
         for row in read_rows(measures.folder / "comparisons.csv")
         if (row["system"], row["group"]) == (as_cell(system), as_cell(group))
-        and (name := measures.name(row["against"])) in measures.baselines
+        and (name := measures.name(row["against"])) in baselines
         and not Measure.parse(row["difference"], row["low"], row["high"]).falls_below(0)
     ]
     if MEDIAN_ONLY in unbeaten:

@@ -63,5 +63,5 @@ def _keys(paragraph: str) -> list[str]:
 
 @cache
 def _works() -> dict[str, Work]:
-    listed = tomllib.loads(files("phonascope.report").joinpath("references.toml").read_text("utf-8"))
+    listed = tomllib.loads(files("phonascope.report").joinpath("templates/references.toml").read_text("utf-8"))
     return {key: Work(fields.pop("kind"), fields) for key, fields in listed.items()}

@@ -1,14 +1,17 @@
 """A table, and its forms as CSV, LaTeX and plain text."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from phonascope.metrics.stored import Measure, number
+from phonascope.metrics.stored import Measure, Measures, number
 from phonascope.report.latex import Column, float_tables
 from phonascope.report.wording import SYNTHETIC, printable
 from phonascope.spreadsheets import write_csv
+
+MEANS = "Means over folds, with 95 % intervals. The rows ending in _only are baselines."
 
 Cell = str | int | float | Measure | None
 Display = Literal["open", "folded", "file"]
@@ -86,3 +89,14 @@ def cell_spread(cell: Cell) -> str:
 def bracketed_spread(cell: Cell) -> str:
     spread = cell_spread(cell)
     return spread if spread[:1] in "±" else f"({spread})"
+
+
+def measures_table(measures: Measures, columns: Mapping[str, tuple[str, str]], caption: str = MEANS) -> Table:
+    """The headline: a row for each system and baseline. `columns` has each title's problem and metric."""
+    rows: list[list[Cell]] = [
+        [group, system, *cells]
+        for group in measures.groups
+        for system in measures.systems + measures.baselines
+        if any(cells := [measures.get(system, group, *key) for key in columns.values()])
+    ]
+    return Table("headline", "Systems and baselines", caption, ["Group", "System", *columns], rows, grouped=True)

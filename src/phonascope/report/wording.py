@@ -7,7 +7,6 @@ from phonascope.metrics.verdicts import Reading, Verdict
 SYNTHETIC = "Synthetic voices: these scores say nothing about real patients."
 METRICS = {
     "auc": "AUC",
-    "matched_auc": "matched AUC",
     "balanced_accuracy": "balanced accuracy",
     "mae": "mean absolute error",
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phonascope.audio.traits import SPEECH_CHANGE_DB, Traits
+from phonascope.audio.traits import Traits
 from phonascope.classifiers.answers import threshold_for
 from phonascope.classifiers.views import Covariates
 from phonascope.clinical.names import MEANINGS, NAMES
@@ -83,7 +83,7 @@ def _peers(known: Mapping[str, list[Any]], healthy: np.ndarray, measures: Mappin
     return Peers.among(
         [known["speaker"][row] for row in rows],
         Covariates.known(known["age"], known["sex"]).of(rows),
-        np.array([Traits(*known["traits"][row]).change < SPEECH_CHANGE_DB for row in rows]),
+        np.array([Traits(*known["traits"][row]).sustained for row in rows]),
         {name: measures[name][np.array(known["place"])[rows]] for name in MEANINGS},
     )
 

@@ -31,7 +31,9 @@ TABLES = {
     "inner_scores": pa.schema(PLACE | {"recording": pa.string(), "score": pa.float64()}),
     "candidates": CANDIDATES,
     "conditions": CONDITIONS,
-    "variants": pa.schema(PLACE | dict.fromkeys(["kind", "name", "recording"], pa.string()) | {"score": pa.float64()}),
+    "variants": pa.schema(
+        PLACE | dict.fromkeys(["kind", "name", "recording", "predicted"], pa.string()) | {"score": pa.float64()}
+    ),
 }
 TYPES = {field.name: field.type for schema in (TABLES["variants"], CONDITIONS, PREDICTIONS) for field in schema}
 

@@ -11,6 +11,8 @@ from phonascope.corpora.base import Recording, Source
 from phonascope.fingerprints import digest
 
 USUAL_BYTES = 200_000
+SMALL_SHARD, LARGE_SHARD = 400, 2000  # a job's start takes as long as the MFCCs of 200 recordings
+FEWEST_LARGE_SHARDS = 6
 
 Signature = tuple[int, int, int] | None
 
@@ -37,11 +39,12 @@ class Shard:
         return signatures(file for source in self.sources.values() for file in source.files())
 
 
-def deal(recordings: Sequence[Recording], *, size: int) -> dict[str, list[Recording]]:
+def deal(recordings: Sequence[Recording], *, size: int | None) -> dict[str, list[Recording]]:
     """Shards of at most `size`, named by the leading bits of their ids' hashes.
 
     A new recording changes only the shard that it falls into, which splits in two when it is full.
     """
+    size = size or min(max(len(recordings) // FEWEST_LARGE_SHARDS, SMALL_SHARD), LARGE_SHARD)
     hashed = [(int.from_bytes(hashlib.sha256(_dealt_by(recording)).digest()), recording) for recording in recordings]
     shards, waiting = {}, [("", sorted(hashed, key=lambda pair: pair[0]))]
     while waiting:

@@ -13,8 +13,9 @@ class Listing:
 
 
 def tidy(work: Path, listing: Listing) -> None:
-    from phonascope.features.cache import forget_unlisted
+    from phonascope.features.cache import forget_sounds, forget_unlisted
 
+    forget_sounds(work / "cache")
     for corpus, shards in listing.shards.items():
         listed = {recording for recordings in shards.values() for recording in recordings}
         stored = [*work.glob(f"recordings/{corpus}/*/*.parquet"), *work.glob(f"features/{corpus}/*/*/*.parquet")]

@@ -37,12 +37,13 @@ def most_wrong(sources: Sources) -> Table:
     rows: list[list[Cell]] = []
     cohort = sources.results.cohort
     in_sheet = "row" in cohort and cohort.row[sources.results.tested].notna().all()
+    stored_rows = cohort.get("stored_row", cohort.index)  # a unit stands for its first recording
     for row, taken_for, wrong, tests in most_often_wrong(sources.results)[:MOST_LISTED]:
         label, diagnosis = cohort[["label", "diagnosis"]].iloc[row]
         detail = diagnosis if isinstance(diagnosis, str) and diagnosis != label else None
         rows.append(
             [
-                int(cohort.row.iloc[row]) if in_sheet else row + 1,
+                int(cohort.row.iloc[row]) if in_sheet else int(stored_rows[row]) + 1,
                 label,
                 detail,
                 sources.classes[taken_for],

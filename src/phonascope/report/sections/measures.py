@@ -3,12 +3,13 @@
 import pandas as pd
 
 from phonascope.clinical.names import MEANINGS
+from phonascope.features.measure_table import LEADING
 from phonascope.metrics.effects import effects
 from phonascope.metrics.stored import Measure
 from phonascope.report.plot import GREY, Plate, Plot, series
 from phonascope.report.section import Section, Sources
 from phonascope.report.table import Cell, Table
-from phonascope.report.wording import METRICS
+from phonascope.report.wording import METRICS, capitalised
 
 MOST_SHUFFLED = 12
 KINDS = {"all": "With everything", "without": "Without", "alone": "With only", "shuffled": "Shuffled:"}
@@ -17,7 +18,7 @@ KINDS = {"all": "With everything", "without": "Without", "alone": "With only", "
 def by_class(sources: Sources) -> Section:
     if not sources.study.get("measures", True) or not (path := sources.folder / "measures.csv").exists():
         return Section("Voice measures", "", [])
-    table = pd.read_csv(path).iloc[:, 5:].astype(float)
+    table = pd.read_csv(path).drop(columns=LEADING).astype(float)
     found, first = effects(sources.results, table), sources.classes[0]
     rows: list[list[Cell]] = [
         [each.measure, each.label, each.speakers, "{1:.3g} ({0:.3g} to {2:.3g})".format(*each.quartiles), each.size]
@@ -72,5 +73,5 @@ def drivers(sources: Sources) -> Section:
         "Out of fold, in the first repeat. A system is trained again without each feature and with it alone. A named "
         "measure is shuffled among the test recordings. Measures that stand in for each other each show little loss."
     )
-    header = ["Group", "System", "Features", f"{metric[:1].upper()}{metric[1:]}", "Loss"]
+    header = ["Group", "System", "Features", capitalised(metric), "Loss"]
     return Section("What drives the decision", "", [Table("drivers", "Features", caption, header, rows, grouped=True)])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from phonascope.audio.spectra import BAND_HZ
 from phonascope.metrics.spectra import Spectrum, distance, mean_spectrum
 from phonascope.report.plot import BLUE, ORANGE, Plate, Plot
 from phonascope.report.section import Section, Sources
 from phonascope.report.table import Cell, Table
 
-BAND = 500  # Hz
 FEWEST_SPEAKERS = 5  # for a diagnosis to be drawn
 MOST_DRAWN = 6
 
@@ -36,7 +36,7 @@ def section(sources: Sources) -> Section:
         "spectral_distance", "Every diagnosis", caption, ["Diagnosis", "Speakers", "Distance"], summary, "folded"
     )
     introduction = (
-        f"Each diagnosis against {control} voices, in {BAND} Hz bands. Age, sex and equipment also shape a spectrum."
+        f"Each diagnosis against {control} voices, in {BAND_HZ} Hz bands. Age, sex and equipment also shape a spectrum."
     )
     return Section("Spectra", introduction, [plate, table, bands([(control, healthy), *spectra.items()])])
 
@@ -47,7 +47,7 @@ def defined(value: float) -> float | None:
 
 def draw(name: str, spectrum: Spectrum, control: str, healthy: Spectrum) -> Plot:
     plot = Plot(name, x="Frequency, kHz", y="Level, dB", height=1.8)
-    centres = (np.arange(len(healthy.mean)) + 0.5) * BAND / 1000
+    centres = (np.arange(len(healthy.mean)) + 0.5) * BAND_HZ / 1000
     for label, (mean, sd, speakers), colour, dashes in (control, healthy, BLUE, "--"), (name, spectrum, ORANGE, "-"):
         plot.axes.fill_between(centres, mean - sd, mean + sd, color=colour, alpha=0.16, linewidth=0)
         plot.line(centres, mean, f"{label} ({speakers} speakers)", color=colour, linestyle=dashes)
@@ -58,9 +58,9 @@ def draw(name: str, spectrum: Spectrum, control: str, healthy: Spectrum) -> Plot
 
 def bands(spectra: list[tuple[str, Spectrum]]) -> Table:
     rows: list[list[Cell]] = [
-        [name, int(band) * BAND, defined(spectrum.mean[band]), defined(spectrum.sd[band])]
+        [name, int(band) * BAND_HZ, defined(spectrum.mean[band]), defined(spectrum.sd[band])]
         for name, spectrum in spectra
         for band in np.flatnonzero(np.isfinite(spectrum.mean))
     ]
     header = ["Diagnosis", "Band from, Hz", "Mean, dB", "SD, dB"]
-    return Table("spectra", "Long-term spectra", f"The level in each {BAND} Hz band.", header, rows, "file")
+    return Table("spectra", "Long-term spectra", f"The level in each {BAND_HZ} Hz band.", header, rows, "file")
