@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from harness import ROOT, first_release, median_of, on_sheet, row, snakemake, timed
+from harness import CURRENT, first_release, median_of, on_sheet, row, snakemake, timed
 
 
 def measure(corpora: Path) -> list[dict]:
@@ -24,7 +24,7 @@ def screening(corpora: Path, scratch: Path) -> list[dict]:
     table.to_csv(own, index=False)
     config, sides = (
         on_sheet(own, "screening"),
-        {scratch / "now": ROOT, scratch / "then": first_release(scratch / "0.1.0")},
+        {scratch / "now": CURRENT, scratch / "then": first_release(scratch / "0.1.0")},
     )
     command = ["-m", "phonascope", "predict", "results/screening/models/fusion-all", "--output", "out.csv"]
     studies, ones, alls = [], [], []

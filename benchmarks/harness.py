@@ -4,9 +4,11 @@ import io
 import os
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import tempfile
 import time
+import venv
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,12 +28,19 @@ class Timed(NamedTuple):
     output: str
 
 
-def timed(*command: str | Path, folder: Path | None = None, checkout: Path = ROOT) -> Timed:
-    """Run Python with these arguments, and with the library of `checkout`."""
-    variables = os.environ | {"PYTHONPATH": str(checkout / "src")}
+class Checkout(NamedTuple):
+    root: Path
+    python: str | Path
+
+
+CURRENT = Checkout(ROOT, sys.executable)
+
+
+def timed(*command: str | Path, folder: Path | None = None, checkout: Checkout = CURRENT) -> Timed:
+    """Run Python with these arguments."""
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *command], cwd=folder, env=variables, stdout=log, stderr=log)
+        process = subprocess.Popen([checkout.python, *command], cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         log.seek(0)
@@ -44,19 +53,22 @@ def median_of(count: int, *command: str | Path, **where: Any) -> Timed:
     return sorted(timed(*command, **where) for _ in range(count))[count // 2]
 
 
-def snakemake(folder: Path, config: dict[str, Any], *options: str, checkout: Path = ROOT) -> Timed:
+def snakemake(folder: Path, config: dict[str, Any], *options: str, checkout: Checkout = CURRENT) -> Timed:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
-    arguments = ["--snakefile", checkout / "Snakefile", "--configfile", "study.yaml", "--cores", "16", *options]
+    arguments = ["--snakefile", checkout.root / "Snakefile", "--configfile", "study.yaml", "--cores", "16", *options]
     return timed("-m", "snakemake", *arguments, folder=folder, checkout=checkout)
 
 
-def first_release(folder: Path) -> Path:
-    """Unpack version 0.1.0 from the repository's history."""
+def first_release(folder: Path) -> Checkout:
+    """Version 0.1.0 from the repository's history, in an environment that borrows this one's libraries."""
     archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
-    return folder
+    venv.create(environment := folder / "environment", symlinks=True)
+    [packages] = environment.glob("lib/python*/site-packages")
+    (packages / "borrowed.pth").write_text(f"{folder / 'src'}\n{sysconfig.get_path('purelib')}\n")
+    return Checkout(folder, environment / "bin/python")
 
 
 def on_sheet(sheet: Path, study: str, **changes: Any) -> dict[str, Any]:
