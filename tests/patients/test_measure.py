@@ -96,7 +96,7 @@ def test_the_page_follows_the_dates_and_calls_only_a_large_step_a_change(measure
         title: re.findall(r">(higher|lower|no clear change)<", row)
         for title, row in re.findall(r"<tr><td>(\w+)(.*?)</tr>", page, re.DOTALL)
     }
-    assert re.findall(r"Since ([\d-]+)", page) == ["2024-01-15", "2024-03-01"]
+    assert re.findall(r"Since <span>([\d-]+)", page) == ["2024-01-15", "2024-03-01"]
     assert verdicts["Jitter"] == ["lower", "no clear change"] and verdicts["Pitch"] == ["no clear change"] * 2
     assert "(21 speakers)" in page and "audio/wav" not in page
     assert "A range needs the speaker" in (folder / "out" / rows["speech"]["page"]).read_text()

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from metrics.made_up import make_cohort, voices
 
+from phonascope.metrics.stored import Measures
+from phonascope.report.findings import elsewhere
 from phonascope.report.headline import headline
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
@@ -46,7 +48,7 @@ def test_a_winner_must_beat_every_other_system(reported):
     good, poor = voices(cohort, effect=2), voices(cohort, effect=0.3, seed=2)
     assert "The best system is good." in page(reported(cohort, {"poor": poor, "good": good}))
     text = page(reported(cohort, {"poor": poor, "good": good, "twin": good}))
-    assert "No system is shown to be the best." in text and "Of 3 paired differences in AUC, 2 hold" in text
+    assert "No system is shown to be the best." in text and "The best system" not in text
 
 
 def test_a_telling_background_is_a_finding(reported):
@@ -67,3 +69,14 @@ def test_background_counts_as_voiceless_only_where_recordings_have_pauses(report
     cohort = make_cohort(200)
     cohort["background"] = [own + 0.35 * (row % 2) for row, own in enumerate(cohort.background)]
     assert ("from background noise" in page(reported(cohort, {"ears": voices(cohort)}, pauses=pauses))) == pauses
+
+
+def test_a_condition_fails_by_a_lost_rate_and_the_finding_says_which(reported):
+    cohort = make_cohort(200)
+    folder = reported(cohort, {"ears": voices(cohort, effect=9)})
+    assert "works about equally well" in page(folder)
+    rates = {"changed": 0.07, "specificity": 0.84, "specificity_as_recorded": 1.0}
+    rows = "".join(f"ears,all,phone,48,{metric},{value},,\n" for metric, value in rates.items())
+    (folder / "robustness.csv").write_text(f"system,group,condition,recordings,metric,value,low,high\n{rows}")
+    finding = elsewhere(Measures(folder), "ears", "all")
+    assert finding.warning and "wrongly flags 16 of 100 healthy people, up from 0" in finding.detail

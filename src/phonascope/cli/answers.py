@@ -75,7 +75,7 @@ def _summarise(output: Path, rows: Sequence[Mapping[str, Any]], card: "Card | No
     if card and card.sensitivity is None and card.classes:
         print(f"The model has no control class. A larger score speaks against {card.classes[0]!r}.")
     if card and card.task:
-        print(f"The model is for the task {card.task!r}.")
+        print(f"The model learned from the task {card.task!r}, and is meant for such recordings.")
     if card and card.group != "all":
         print(f"The model is for the group {card.group!r}.")
     return 0 if statuses[OK] else 1

@@ -18,6 +18,7 @@ from phonascope.progress import SECONDS_BETWEEN_LINES, erase_line
 # These messages have no event of their own, so only their wording tells them from the rest.
 NOTHING_TO_DO, INTERRUPTED = "Nothing to be done", "Terminating processes"
 WORTH_READING = (NOTHING_TO_DO, INTERRUPTED, "Creating conda environment", "Will exit after")
+ALARMING = "Assuming unrestricted shared filesystem"  # and of no use to someone with patients' files
 SAID_ALREADY = ("Exiting because a job execution failed", "At least one job did not complete successfully")
 
 
@@ -43,6 +44,8 @@ class Terminal(LogHandlerBase):
         """Every record is followed, but only what --quiet lets through is shown."""
         if folders := getattr(record, "phonascope", None):
             self._workdir, self._result_folders = folders["workdir"], folders["result_folders"]
+            return False
+        if self._terse and record.getMessage().startswith(ALARMING):
             return False
         self._executing |= getattr(record, "event", None) == LogEvent.WORKFLOW_STARTED
         if not self._executing or self.common_settings.dryrun:

@@ -65,7 +65,9 @@ def extract_shard(
         missing = {content: (row, version) for row, version, content in wanted if not (reuse and content in stored)}
         if missing:
             computed = zip(missing, compute(feature, _sounds(missing.values(), feature, cache)), strict=True)
-            for content, columns in counted(computed, total=len(missing), what="recordings"):
+            for content, columns in counted(
+                computed, total=len(missing), what="altered sounds" if versions else "recordings"
+            ):
                 stored[content] = columns
         logger.debug("computed %d, reused %d", len(missing), len(wanted) - len(missing))
         write_features(output, ((row["recording"], content, stored[content]) for row, _, content in wanted))

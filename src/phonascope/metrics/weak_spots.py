@@ -5,6 +5,7 @@ from typing import NamedTuple
 from phonascope.metrics.stored import Measure, Measures
 
 FEWEST_SPEAKERS = 10
+LEAST_GAP = 0.1  # between the best part and the worst, for that to be named
 MOST_CHANGED, MOST_LOST = 0.1, 0.1  # under a condition, for the answers to count as holding
 
 
@@ -22,14 +23,21 @@ class Condition(NamedTuple):
     rates: dict[str, Measure]
 
     @property
+    def changes_too_many(self) -> bool:
+        return self.rates["changed"].value > MOST_CHANGED
+
+    @property
+    def fallen(self) -> list[str]:
+        names = [name for name in ("specificity", "sensitivity") if name in self.rates]
+        return [name for name in names if self.rates[f"{name}_as_recorded"].value - self.rates[name].value > MOST_LOST]
+
+    @property
     def holds(self) -> bool:
-        rates = {metric: rate.value for metric, rate in self.rates.items()}
-        lost = [rates[f"{name}_as_recorded"] - rates[name] for name in ("specificity", "sensitivity") if name in rates]
-        return rates["changed"] <= MOST_CHANGED and max(lost, default=0) <= MOST_LOST
+        return not (self.changes_too_many or self.fallen)
 
 
-def weak_spots(measures: Measures, system: str, group: str) -> list[WeakSpot]:
-    """The worst part among the controls and the worst among the patients, of the parts that are large enough."""
+def weak_spots(measures: Measures, system: str, group: str) -> list[WeakSpot] | None:
+    """The worst part among the controls and among the patients, if it stands out. None if the parts are too small."""
     control, spots = measures.study["control"], []
     staged = control is not None and len(measures.classes) > 2
     for row in measures.rows("breakdowns", system, group):
@@ -39,7 +47,8 @@ def weak_spots(measures: Measures, system: str, group: str) -> list[WeakSpot]:
         if row["metric"] == wanted and says_more and int(row["speakers"]) >= FEWEST_SPEAKERS:
             spots.append(WeakSpot(by, level, label, int(row["speakers"]), float(row["value"])))
     sides = ([spot for spot in spots if (spot.label == control) == healthy] for healthy in (True, False))
-    return [min(side, key=lambda spot: spot.right) for side in sides if len(side) > 1]
+    ranked = [sorted(side, key=lambda spot: spot.right) for side in sides if len(side) > 1]
+    return [side[0] for side in ranked if side[-1].right - side[0].right >= LEAST_GAP] if ranked else None
 
 
 def conditions(measures: Measures, system: str, group: str) -> list[Condition]:

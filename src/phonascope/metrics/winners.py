@@ -9,12 +9,11 @@ from phonascope.metrics.stored import Measures, read_rows
 class Contest(NamedTuple):
     group: str  # the only one, or the average over them
     pairs: int
-    decided: int  # pairs whose difference holds after Holm's correction
     winner: str | None
 
 
 def contest(measures: Measures) -> Contest:
-    """A system wins only if it beats every other in the main measure."""
+    """A system wins only if it beats every other in the main measure, after Holm's correction."""
     group = AVERAGE if len(measures.groups) > 1 else measures.groups[0]
     pairs = [
         (measures.name(row["system"]), against, float(row["difference"]), row["holds"] == "true")
@@ -24,4 +23,4 @@ def contest(measures: Measures) -> Contest:
     ]
     ahead = [one if difference > 0 else other for one, other, difference, holds in pairs if holds]
     winner = next((system for system in ahead if ahead.count(system) == len(measures.systems) - 1), None)
-    return Contest(group, len(pairs), len(ahead), winner)
+    return Contest(group, len(pairs), winner)

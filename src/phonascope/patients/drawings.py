@@ -11,6 +11,7 @@ from phonascope.clinical.peers import Range
 from phonascope.glottal.frames import cut, hann, power
 from phonascope.patients.course import Visit
 from phonascope.patients.examination import Heard
+from phonascope.patients.repeatability import LIMITS
 from phonascope.report.plot import BLUE, GREY, INK, ORANGE, Panel, Plot
 
 POINTS = 600  # across a picture
@@ -76,4 +77,8 @@ def course(measure: str, visits: Sequence[Visit], healthy: Range | None) -> Pane
     plot.axes.set_xticks(places[:: len(places) // 8 + 1])
     plot.axes.set_xlim(0.6, len(visits) + 0.4)
     plot.axes.margins(y=0.15)
+    # An axis that hugs the values would make a step of no meaning look steep.
+    usual, limit = np.nanmedian([visit.value(measure) for visit in visits]), LIMITS[True].by_measure[measure]
+    reach, (low, high) = limit / 2 * (usual if meaning.by_ratio else 1), plot.axes.get_ylim()
+    plot.axes.set_ylim(min(low, usual - reach), max(high, usual + reach))
     return plot.panel(measure, synthetic=False)

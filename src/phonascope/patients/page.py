@@ -81,6 +81,7 @@ def patient_page(examined: Sequence[Examination], comparison: Comparison, *, wit
         answers=answered[-MOST_ANSWERS:],
         unusable=[each for each in examined if each.status != OK],
         comparison=comparison,
+        has_ranges=any(line.healthy and line.healthy.quantiles is not None for part in parts for line in part.lines),
         limits=LIMITS,
         peers=peers,
         visit_name=visit_name,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from phonascope.metrics.names import AGE_ONLY, AVERAGE, DATE_ONLY, DISORDERED
 from phonascope.metrics.stored import Measure, Measures, number
 from phonascope.metrics.verdicts import Reading, Verdict, holds_within_dates, rivals, verdict, verdict_on_speaker
-from phonascope.metrics.weak_spots import MOST_CHANGED, MOST_LOST, WeakSpot, conditions, weak_spots
+from phonascope.metrics.weak_spots import MOST_CHANGED, Condition, WeakSpot, conditions, weak_spots
 from phonascope.metrics.winners import contest
 from phonascope.report.wording import METRICS, capitalised, counted, cue, listed, of_100
 
@@ -69,7 +69,13 @@ def worst(measures: Measures, system: str, group: str) -> Finding | None:
     def who(spot: WeakSpot) -> str:
         control = measures.study["control"]
         several = control is None or (len(measures.classes) > 2 and spot.label != DISORDERED)
-        people = "healthy people" if spot.label == control else f"people with {spot.label}" if several else "patients"
+        people = (
+            "healthy people"
+            if spot.label == control
+            else f"patients of the class {spot.label}"
+            if several
+            else "patients"
+        )
         phrases = {
             "age": f"{people} aged {spot.level}",
             "sex": f"{spot.level} {people}",
@@ -83,8 +89,10 @@ def worst(measures: Measures, system: str, group: str) -> Finding | None:
         verb = "finds" if measures.study["control"] else "is right for"
         return f"it {verb} {of_100(spot.right)} of 100 {who(spot)} ({counted(spot.speakers, 'speaker')})"
 
-    if not (spots := weak_spots(measures, system, group)):
+    if (spots := weak_spots(measures, system, group)) is None:
         return None
+    if not spots:
+        return Finding("It works about equally well for each kind of speaker that is common enough to be compared.")
     return Finding(
         f"It works worst for {' and for '.join(map(who, spots))}.", f"{capitalised(listed(list(map(how, spots))))}."
     )
@@ -97,8 +105,10 @@ def other_causes(measures: Measures, system: str, group: str) -> Finding | None:
     score = measures.get(system, group, *measures.audited)
     sentences = []
     if telling:
-        figures = listed([f"{number(rival.value, 2)} from {cue(name)}" for name, rival in telling.items()])
-        sentences.append(f"Without the disorder being heard, {metric} is {figures}; {system} has {score}.")
+        named = sorted(telling, key=lambda name: name != judged.cause)
+        first, *others = (f"{number(telling[name].value, 2)} from {cue(name)}" for name in named)
+        sentences.append(f"{capitalised(metric)} is {score} from {system}, and {first} alone.")
+        sentences += [f"It is also {listed(others)}."] if others else []
     elif measures.baselines:
         sentences.append(f"Checked: {'; '.join(map(cue, measures.baselines))}.")
     if DATE_ONLY in telling and (matched := measures.get(system, group, "detection", "date_matched_auc")):
@@ -148,7 +158,9 @@ def age_and_sex(measures: Measures, system: str, group: str) -> Finding | None:
     elif speakers:
         sentences.append("No patient has a control like them in their fold.")
     if added := get("gain_over_age_sex"):
-        sentences.append(f"Adding it to {checked or 'what is known'} changes the AUC by {added}.")
+        sentences.append(
+            f"A model of {checked or 'what is known'} gains {added} in AUC when it is given this score too."
+        )
     unchecked = f" It was not checked against {' or '.join(judged.unchecked)}." if judged.unchecked else ""
     return Finding(leads[judged.reading] + unchecked, " ".join(sentences))
 
@@ -156,14 +168,18 @@ def age_and_sex(measures: Measures, system: str, group: str) -> Finding | None:
 def _kept(measures: Measures, group: str, matched: Measure, baseline: str) -> str:
     level = measures.get(baseline, group, "detection", "date_matched_auc" if baseline == DATE_ONLY else "matched_auc")
     return f"its AUC is {matched}" + (
-        f", where {cue(baseline)} alone keeps {number(level.value, 2)}." if level else "."
+        f", while {cue(baseline)} alone gives {number(level.value, 2)}." if level else "."
     )
 
 
 def elsewhere(measures: Measures, system: str, group: str) -> Finding:
     if not (tested := conditions(measures, system, group)):
         by_unit = measures.study.get("unit", "recording") != "recording"
-        how = "That is done only for single recordings." if by_unit else "A system's `conditions` asks for that."
+        how = (
+            "That is done only for single recordings."
+            if by_unit
+            else "To test that, give the system conditions in a config."
+        )
         return Finding("It was not tested in simulated rooms or on simulated phones.", how)
     failed = [condition.name for condition in tested if not condition.holds]
     lead = (
@@ -171,18 +187,24 @@ def elsewhere(measures: Measures, system: str, group: str) -> Finding:
         if failed
         else "Its answers mostly hold under simulated conditions."
     )
-    changes = listed([f"{of_100(condition.rates['changed'].value)} under {condition.name}" for condition in tested])
-    rule = (
-        f" They count as holding if at most {of_100(MOST_CHANGED)} change, and neither sensitivity nor specificity "
-        f"falls by more than {of_100(MOST_LOST)} points."
-    )
-    return Finding(
-        lead, f"Of 100 answers, these many change: {changes}.{rule * bool(failed)} A real clinic may differ by more."
-    )
+    changes = listed([f"{of_100(condition.rates['changed'].value)} with {condition.name}" for condition in tested])
+    sentences = [f"Of 100 answers, these many change: {changes}."]
+    sentences += [_loss(condition, rate) for condition in tested for rate in condition.fallen]
+    if any(condition.changes_too_many for condition in tested):
+        sentences.append(f"More than {of_100(MOST_CHANGED)} is too many.")
+    return Finding(lead, " ".join([*sentences, "A real clinic may differ by more."]), bool(failed))
+
+
+def _loss(condition: Condition, rate: str) -> str:
+    now, before = condition.rates[rate].value, condition.rates[f"{rate}_as_recorded"].value
+    if rate == "specificity":
+        flags = f"it wrongly flags {of_100(1 - now)} of 100 healthy people, up from {of_100(1 - before)}"
+        return f"With {condition.name}, {flags}."
+    return f"With {condition.name}, it finds {of_100(now)} of 100 patients, down from {of_100(before)}."
 
 
 def winner(measures: Measures) -> Finding | None:
-    group, pairs, decided, best = contest(measures)
+    group, pairs, best = contest(measures)
     if not pairs:
         return None
     basis = METRICS[measures.main[1]] + (" averaged over the groups" if group == AVERAGE else "")
@@ -191,6 +213,5 @@ def winner(measures: Measures) -> Finding | None:
         if any(AGE_ONLY in rivals(measures, best, each) for each in measures.groups):
             detail += " That score rewards hearing age, so compare the matched AUC too."
         return Finding(f"The best system is {best}.", detail)
-    holding = f"{decided or 'none'} {'hold' if decided > 1 else 'holds'}"
-    detail = f"Of {counted(pairs, 'paired difference')} in {basis}, {holding} when chance is allowed for."
+    detail = f"In {basis}, the top system's lead over at least one other could be chance."
     return Finding("No system is shown to be the best.", detail)

@@ -95,7 +95,10 @@ def _notes(study: Study, roster: Roster, plan: Plan) -> list[str]:
     if study.unit != "recording":
         notes.append(f"Each {study.unit} gets one decision from the tasks that it has, and counts as one recording.")
     elif len(tasks := sorted({recording.task for recording in recordings if recording.task})) > 1:
-        notes.append(f"Recordings of {len(tasks)} tasks are pooled. Set `task` to study one, or set `unit`.")
+        notes.append(
+            f"Recordings of {len(tasks)} tasks are pooled. Use `--task` to study one, or `--unit speaker` for one "
+            "decision from all of a speaker's. A config has the keys `task` and `unit`."
+        )
     if not study.classes or any("*" in diagnoses for diagnoses in study.classes.values()):
         notes += plan.corpus(study.corpus).gaps(recordings)
     return notes

@@ -70,7 +70,10 @@ def curves(sources: Sources) -> Plate:
         det.axes.set(xlim=ticks[[0, -1]], ylim=ticks[[0, -1]])
         det.axes.grid()
         panels += [sources.finish(plain, "roc", group), sources.finish(det, "det", group)]
-    caption = "Curves are averaged over folds. Better is towards the top left in ROC, and the bottom left in DET."
+    caption = (
+        "Curves are averaged over folds. Better is towards the top left in ROC, and the bottom left in DET. "
+        "A flawless system has no DET curve."
+    )
     return Plate("ROC and DET curves", caption, panels)
 
 

@@ -25,8 +25,8 @@ def confounds(sources: Sources) -> Section:
     introduction = "A system can score well by hearing who is old, or when and how a recording was made."
     if any(sources.scored(sources.systems, group, "detection", "matched_auc") for group in sources.groups):
         introduction += (
-            " Matched AUC compares each disordered recording only with controls who are like it. The baseline's own "
-            "matched AUC is the level to beat."
+            " Matched AUC compares each disordered recording only with controls who are like it. A system hears "
+            "more than age if it clearly beats age's own matched AUC, or if it clearly adds to a model of age and sex."
         )
     return Section(
         "Is it hearing the disorder?", introduction, [audit(sources), fall(sources), by_age(sources), by_date(sources)]
