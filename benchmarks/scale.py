@@ -34,14 +34,14 @@ def study(table: pd.DataFrame, folder: Path, systems: list[str], **settings: obj
 
 
 def cohorts(table: pd.DataFrame, scratch: Path) -> list[dict]:
-    rows, feature_seconds = [], {}
+    rows, feature_seconds, audit_seconds = [], {}, {}
     for size in (2000, 20_000):
         folder, label = scratch / str(size), f"{size:,} recordings"
         config = study(table.head(size), folder, ["mfcc_hier"])
         rows.append(row(f"{label}: dry run", snakemake(folder, config, "--dry-run").seconds))
         features = snakemake(folder, config, "--until", "extract_features")
         feature_seconds[size] = features.seconds
-        note = f"{features.seconds / feature_seconds[2000]:.1f} times the time of 2,000" if size > 2000 else ""
+        note = f"{growth(feature_seconds, size)}peak {features.peak_gb:.1f} GB"
         rows.append(row(f"{label}: checks and MFCC features", features.seconds, note=note))
         again = snakemake(folder, config, "--forcerun", "select_cohort", "--until", "select_cohort")
         rest = snakemake(folder, config)
@@ -49,8 +49,9 @@ def cohorts(table: pd.DataFrame, scratch: Path) -> list[dict]:
             row(f"{label}: `mfcc_hier`, 5 folds, model, report", rest.seconds, note=f"peak {rest.peak_gb:.1f} GB")
         )
         audit = timed("-c", REPORT, folder / "results/large")
-        peak = f"peak {max(again.peak_gb, audit.peak_gb):.1f} GB"
-        rows.append(row(f"{label}: copies, folds, audit and report", again.seconds + audit.seconds, note=peak))
+        audit_seconds[size] = again.seconds + audit.seconds
+        note = f"{growth(audit_seconds, size)}peak {max(again.peak_gb, audit.peak_gb):.1f} GB"
+        rows.append(row(f"{label}: copies, folds, audit and report", audit_seconds[size], note=note))
         rows.append(row(f"{label}: a rerun with nothing to do", snakemake(folder, config).seconds))
 
     # The memory of training does not depend on what the features mean, and the real encoder would take half an hour.
@@ -60,6 +61,10 @@ def cohorts(table: pd.DataFrame, scratch: Path) -> list[dict]:
     wide = snakemake(folder, config)
     work = f"{label}: one fold of `gmm_16k`, and of SVMs on random features of BASE's shape"
     return [*rows, row(work, wide.seconds, note=f"peak {wide.peak_gb:.1f} GB")]
+
+
+def growth(seconds: dict[int, float], size: int) -> str:
+    return f"{seconds[size] / seconds[2000]:.1f} times the time of 2,000; " if size > 2000 else ""
 
 
 def long_recording(table: pd.DataFrame, folder: Path) -> dict:

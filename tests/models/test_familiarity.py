@@ -7,6 +7,7 @@ import pytest
 from phonascope.audio.inspection import inspect
 from phonascope.audio.quality import read_checked
 from phonascope.audio.sound import Audio
+from phonascope.audio.traits import Traits
 from phonascope.corpora.svd import Svd
 from phonascope.glottal.synthesis import vowel
 from phonascope.models.experience import Experience
@@ -34,6 +35,11 @@ def test_real_recordings_are_of_their_tasks_kind_alone(real_corpora, task, kind)
     recordings = Svd(format="svd", path=str(real_corpora / "svd")).recordings()
     sources = [each.source for each in recordings if each.task == task and not each.problem][::2]
     assert np.mean([kinds_of(inspect(read_checked(source)).traits) == [kind] for source in sources]) >= 0.99
+
+
+def test_a_sound_that_changes_little_is_no_vowel_if_it_has_intonation():
+    held = Traits(change=2.5, relief=6, held_pitch=0.2, fixed_pitch=0.03, wander=10)
+    assert kinds_of(held) == ["sustained"] and kinds_of(held._replace(wander=90)) == []
 
 
 def test_a_task_sex_or_age_outside_the_models_is_a_caution():

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phonascope.audio.traits import Traits
+from phonascope.audio.traits import SPEECH_CHANGE_DB, Traits
 from phonascope.classifiers.answers import Estimator, first_stage
 from phonascope.classifiers.kernel_machine import KernelMachine
 
@@ -29,13 +29,15 @@ REMOTE = "none of them sounds like it; check that it is a voice, and of the same
 def kinds_of(traits: Traits) -> list[str]:
     """The keys of KINDS that fit a sound, the most telling first."""
     moves = not traits.sustained
+    # Speech of few different sounds, or through a noise suppressor, changes little but keeps its intonation.
+    may_be_speech = traits.change > 0.75 * SPEECH_CHANGE_DB and traits.wander > 50
     fitting = {
         "tone": traits.fixed_pitch > max(0.4, 0.85 * traits.held_pitch),
         # A spectrum with more relief than formants give is of a few partials, and needs less proof.
         "instrument": traits.wander < (4 if traits.relief > 11 else 2),
         "noise": not moves and traits.relief < 2 and traits.held_pitch < 0.25,
         "melody": moves and traits.held_pitch > 0.5,
-        "sustained": not moves,
+        "sustained": not moves and not may_be_speech,
         "speech": moves,
     }
     return [kind for kind in KINDS if fitting[kind]]
