@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-TOPICS = ("studies", "encoder", "glottal", "clinic", "commands", "scale")
+TOPICS = ("commands", "scale", "studies", "encoder", "glottal", "clinic")
 SYNTHETIC = ("scale",)
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -63,21 +63,27 @@ def wideband(sheet: Path, folder: Path) -> list[dict]:
 
 
 def tenfold_wideband(sheet: Path, folder: Path) -> dict:
-    larger = at_ten_speeds(sheet, folder / "audio")
+    larger = tenfold(sheet, folder / "audio")
     ours = snakemake(folder, on_sheet(larger, "wideband"))
     used = len(pd.read_parquet(folder / "results/wideband/cohort.parquet"))
-    work, note = "The four mixture systems on ten times the audio", f"{used:,} recordings: each sentence at ten speeds"
+    work, note = (
+        "The four mixture systems on ten times the audio",
+        f"{used:,} recordings: each sentence at five speeds, forwards and backwards",
+    )
     return row(work, ours.seconds, yardstick("wideband", larger)[0], note)
 
 
-def at_ten_speeds(sheet: Path, folder: Path) -> Path:
-    """A sheet of ten times the recordings. They differ in speed, or they would be left out as copies."""
+def tenfold(sheet: Path, folder: Path) -> Path:
+    """A sheet of ten times the recordings. They differ in speed and direction, or they would be left out as copies."""
     folder.mkdir(parents=True)
-    table = pd.read_csv(sheet).merge(pd.Series(1.02 ** np.arange(-5, 5), name="speed"), how="cross")
+    table = pd.read_csv(sheet).merge(
+        pd.Series(np.outer([1, -1], 1.1 ** np.arange(-2, 3)).ravel(), name="speed"), how="cross"
+    )
 
     def write(number: int, path: str, speed: float) -> str:
         samples, rate = soundfile.read(sheet.parent / path, dtype="float32")
-        soundfile.write(folder / f"{number}.flac", 0.9 * soxr.resample(samples, rate * speed, rate), rate)
+        played = soxr.resample(samples, rate * abs(speed), rate)[:: int(np.sign(speed))]
+        soundfile.write(folder / f"{number}.flac", 0.9 * played, rate)
         return f"{number}.flac"
 
     table["path"] = Parallel(-1, "threading")(delayed(write)(*each) for each in table[["path", "speed"]].itertuples())

@@ -27,7 +27,7 @@ class Batching(NamedTuple):
 
 
 # A CPU gains from staying in its cache, and a GPU from few, large kernels.
-BATCHING = {"cpu": Batching(400_000, 128, 1, 2000), "cuda": Batching(3_200_000, 2048, 1.5, 10_000)}
+BATCHING = {"cpu": Batching(400_000, 128, 1, 400), "cuda": Batching(3_200_000, 2048, 1.5, 10_000)}
 
 
 class Network:

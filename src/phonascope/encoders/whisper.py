@@ -41,9 +41,9 @@ class WhisperNetwork:
         depth = self.config["num_hidden_layers"]
         for index in range(depth):
             name = f"encoder.layers.{index}"
-            rows = rows + attend(self._norm(rows, f"{name}.self_attn_layer_norm"), f"{name}.self_attn")
+            rows = attend(self._norm(rows, f"{name}.self_attn_layer_norm"), f"{name}.self_attn").float().add_(rows)
             normed, layers = self._norm(rows, f"{name}.final_layer_norm"), (f"{name}.fc1", f"{name}.fc2")
-            rows = rows + feed_forward(normed, self.weights, *layers, at_once=self.batching.rows)
+            rows = feed_forward(normed, self.weights, *layers, at_once=self.batching.rows).float().add_(rows)
             yield self._norm(rows, "encoder.layer_norm") if index == depth - 1 else rows
 
     def _log_mel(self, signal: np.ndarray) -> Tensor:
