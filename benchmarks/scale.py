@@ -1,6 +1,7 @@
 """Ten times the size, on synthetic voices: planning, features, training and memory."""
 
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from harness import REPORT, ROOT, row, snakemake, timed
 from phonascope.corpora.synthetic import Synthetic
 
 
-def measure(corpora: Path) -> list[dict]:
+def measure(corpora: Path) -> Iterator[dict]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         corpus = Synthetic(format="synthetic", path=folder / "audio", speakers=20_000)
@@ -20,7 +21,8 @@ def measure(corpora: Path) -> list[dict]:
             [(own.source.path, own.speaker, own.diagnoses[0], own.sex, own.age) for own in corpus.recordings()],
             columns=["path", "speaker", "label", "sex", "age"],
         )
-        return [*cohorts(table, folder), long_recording(table.head(30), folder / "long")]
+        yield from cohorts(table, folder)
+        yield long_recording(table.head(30), table.path[30:60], folder / "long")
 
 
 def study(table: pd.DataFrame, folder: Path, systems: list[str], **settings: object) -> dict:
@@ -67,9 +69,10 @@ def growth(seconds: dict[int, float], size: int) -> str:
     return f"{seconds[size] / seconds[2000]:.1f} times the time of 2,000; " if size > 2000 else ""
 
 
-def long_recording(table: pd.DataFrame, folder: Path) -> dict:
+def long_recording(table: pd.DataFrame, others: pd.Series, folder: Path) -> dict:
+    """It is made of `others`, since a recording that holds the cohort's own would be left out as their copy."""
     config = study(table.assign(path=["long.wav", *table.path[1:]]), folder, ["fusion", "glottal_hier", "gmm_16k"])
-    voices = np.concatenate([soundfile.read(path, dtype="float32")[0] for path in table.path])
+    voices = np.concatenate([soundfile.read(path, dtype="float32")[0] for path in others])
     soundfile.write(folder / "long.wav", np.resize(voices.repeat(3), 30 * 60 * 48000), 48000)
     run = snakemake(folder, config)
     work = "A 30-minute recording at 48 kHz through `fusion`, `glottal_hier` and `gmm_16k`"
