@@ -68,16 +68,19 @@ def tenfold_wideband(sheet: Path, folder: Path) -> dict:
     used = len(pd.read_parquet(folder / "results/wideband/cohort.parquet"))
     work, note = (
         "The four mixture systems on ten times the audio",
-        f"{used:,} recordings: each sentence at five speeds, forwards and backwards",
+        f"{used:,} recordings: each sentence at six speeds, forwards and backwards",
     )
     return row(work, ours.seconds, yardstick("wideband", larger)[0], note)
 
 
 def tenfold(sheet: Path, folder: Path) -> Path:
-    """A sheet of ten times the recordings. They differ in speed and direction, or they would be left out as copies."""
+    """A sheet of ten times the audio. Its recordings differ in speed and direction, or they would count as copies.
+
+    None is slowed, which would take away its highest band.
+    """
     folder.mkdir(parents=True)
     table = pd.read_csv(sheet).merge(
-        pd.Series(np.outer([1, -1], 1.1 ** np.arange(-2, 3)).ravel(), name="speed"), how="cross"
+        pd.Series(np.outer([1, -1], 1.06 ** np.arange(6)).ravel(), name="speed"), how="cross"
     )
 
     def write(number: int, path: str, speed: float) -> str:
