@@ -15,9 +15,8 @@ from decoys import KINDS, RATE, decoy
 
 from phonascope.alterations.names import CONDITIONS
 from phonascope.alterations.versions import altered
-from phonascope.audio.inspection import content_digest
 from phonascope.audio.quality import read_checked
-from phonascope.audio.sound import Audio
+from phonascope.audio.sound import Audio, content_digest
 from phonascope.corpora.base import Source
 from phonascope.models.model import Model, load_model
 from phonascope.models.predict import predict

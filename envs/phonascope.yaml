@@ -8,6 +8,7 @@ dependencies:
       - av==18.1.1
       - charset-normalizer==3.5.3
       - filelock==4.7.0
+      - fonttools==4.69.1
       - huggingface_hub==2.9.0
       - Jinja2==3.1.6
       - matplotlib==3.11.2

@@ -18,6 +18,8 @@ rule preprocess_recordings:
         shard=shard_of,
         # The audio is no input, since a missing file is a row of excluded.csv and must not stop the run.
         audio=lambda wildcards: shard_of(wildcards).fingerprint,
+        # Snakemake does not record an object, so another feature has no recording checked again.
+        head_start=lambda wildcards: plan.head_start(wildcards.corpus, wildcards.task),
         code=fingerprint("audio.survey"),
     script:
         "../scripts/preprocess_recordings.py"

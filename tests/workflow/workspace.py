@@ -64,7 +64,8 @@ class Outcome:
 
     def computed(self, feature):
         texts = [text for name, text in self.logs.items() if f"/{feature}/" in name]
-        return sum(int(count) for text in texts for count in re.findall(r"computed (\d+), reused", text))
+        ahead = re.findall(rf"^{feature}: computed (\d+)", "\n".join(self.logs.values()), re.MULTILINE)
+        return sum(map(int, ahead + re.findall(r"computed (\d+), reused", "\n".join(texts))))
 
 
 class Workspace:

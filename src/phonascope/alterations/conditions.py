@@ -79,12 +79,13 @@ def _below(voice: np.ndarray, decibels: float) -> float:
 def _with_noise(signal: np.ndarray, rate: int, random: Generator, *, level: float) -> np.ndarray:
     """Pink noise by Voss's method, in which each octave holds its values twice as long, and the hum of the mains."""
     holds = 2 ** np.arange(round(np.log2(rate / 60)))
-    pink = np.sum(
-        [random.uniform(-1, 1, len(signal) // hold + 1).repeat(hold)[: len(signal)] for hold in holds], axis=0
-    )
-    phase = 2 * np.pi * 50 * np.arange(len(signal)) / rate
-    hum = np.sin(phase) + 0.3 * np.sin(3 * phase)
-    return mixed(signal, (pink / pink.std() + 0.5 * hum).astype(np.float32), level=level)
+    noise = np.zeros(len(signal))
+    for hold in holds:
+        noise += random.uniform(-1, 1, len(signal) // hold + 1).repeat(hold)[: len(signal)]
+    noise /= noise.std()
+    phase = 2 * np.pi * 50 * np.arange(rate) / rate
+    noise += np.resize(0.5 * (np.sin(phase) + 0.3 * np.sin(3 * phase)), len(signal))
+    return mixed(signal, noise.astype(np.float32), level=level)
 
 
 @cache

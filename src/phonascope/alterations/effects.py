@@ -11,7 +11,8 @@ import soxr
 from numpy.random import Generator
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
-CONTAINERS = {"aac": "adts", "libmp3lame": "mp3", "libopus": "ogg", "sbc": "sbc"}
+# The format in which FFmpeg writes each codec, and the name under which it reads that.
+CONTAINERS = {"aac": ("adts", "aac"), "libmp3lame": ("mp3", "mp3"), "libopus": ("ogg", "ogg"), "sbc": ("sbc", "sbc")}
 CODEC_RATES = (16000, 48000)  # every codec here takes these
 
 
@@ -46,13 +47,14 @@ def coded(signal: np.ndarray, rate: int, *, codec: str, bits_per_second: int) ->
     """Encoded and decoded again by FFmpeg. The codec's delay stays in, as it does in a phone's file."""
     codec_rate = next((allowed for allowed in CODEC_RATES if allowed >= rate), CODEC_RATES[-1])
     frame, file = _frame(soxr.resample(signal, rate, codec_rate), codec_rate), io.BytesIO()
-    with av.open(file, "w", format=CONTAINERS[codec]) as container:
+    written_as, read_as = CONTAINERS[codec]
+    with av.open(file, "w", format=written_as) as container:
         options = {"aac_coder": "fast"} if codec == "aac" else {}
         stream = container.add_stream(codec, codec_rate, options, layout="mono", bit_rate=bits_per_second)
         assert isinstance(stream, av.AudioStream)
         container.mux([*stream.encode(frame), *stream.encode(None)])
     file.seek(0)
-    with av.open(file, "r", format="sbc" if codec == "sbc" else None) as container:  # a raw stream names no format
+    with av.open(file, "r", format=read_as) as container:
         frames = list(container.decode(audio=0))
     samples = np.concatenate([decoded.to_ndarray()[0] for decoded in frames], dtype=np.float32)
     return soxr.resample(samples, frames[0].sample_rate, rate)

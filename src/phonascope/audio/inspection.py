@@ -1,6 +1,5 @@
 """What a study needs to know of a recording before any feature is computed."""
 
-import hashlib
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from phonascope.audio.bandwidth import find_bandwidth, rounding_step
 from phonascope.audio.preprocess import Preprocessing
 from phonascope.audio.quality import clipped_share
 from phonascope.audio.sketch import sketch
-from phonascope.audio.sound import Audio
+from phonascope.audio.sound import Audio, content_digest
 from phonascope.audio.spectra import BAND_HZ, BIN_HZ, decibels, frames_of, mean_density
 from phonascope.audio.traits import Traits, traits
 from phonascope.audio.voice import find_voice
@@ -24,9 +23,10 @@ WITHIN_THE_VOICE = Preprocessing(find_voice=False)
 
 
 class Inspection(NamedTuple):
-    content: str  # a digest of the samples and their rate, the same in any lossless container
+    content: str  # from `content_digest`
     sketch: np.ndarray  # what trimmed, resampled and lossy copies share
     traits: Traits
+    stretches: list[slice]  # that hold the voice; not stored
     duration: float  # seconds
     sounding_duration: float  # seconds left by the default preprocessing
     pause_before: float  # seconds before the voice
@@ -59,6 +59,7 @@ def inspect(audio: Audio) -> Inspection:
         content=content_digest(audio),
         sketch=sketch(voice, rate),
         traits=traits(heard, WITHIN_THE_VOICE.rate, pitch),
+        stretches=stretches,
         duration=len(samples) / rate,
         sounding_duration=len(heard) / WITHIN_THE_VOICE.rate,
         pause_before=stretches[0].start / rate,
@@ -75,12 +76,6 @@ def inspect(audio: Audio) -> Inspection:
         spectrum=_band_levels(density / peak**2),
         note=audio.note,
     )
-
-
-def content_digest(audio: Audio) -> str:
-    digest = hashlib.sha256(f"{audio.rate}:".encode())
-    digest.update((audio.samples + np.float32(0)).data)  # the sum turns -0 into 0
-    return digest.hexdigest()[:32]
 
 
 def _pitch(heard: np.ndarray) -> Pitch:

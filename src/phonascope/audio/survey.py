@@ -1,13 +1,14 @@
 """Decode and inspect a shard of recordings. One that cannot be used gets a row that says why."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import pyarrow as pa
 
 from phonascope.audio.inspection import inspect
 from phonascope.audio.quality import read_checked
+from phonascope.audio.sound import Audio
 from phonascope.corpora.base import Source
 from phonascope.errors import UnusableRecording
 from phonascope.progress import counted
@@ -24,12 +25,18 @@ SCHEMA = pa.schema(
 )
 
 
-def survey(sources: Mapping[str, Source], output: str | Path) -> None:
+def survey(
+    sources: Mapping[str, Source], output: str | Path, *, on_usable: Callable[[Audio, str], None] | None = None
+) -> None:
+    """`on_usable` is given each recording that passes the checks, and its content digest."""
     rows = []
     for recording, source in counted(sources.items(), total=len(sources), what="recordings checked"):
         try:
-            findings = inspect(read_checked(source))._asdict()
+            findings = inspect(audio := read_checked(source))._asdict()
         except UnusableRecording as error:
             findings = {"problem": str(error)}
+        else:
+            if on_usable:
+                on_usable(audio, findings["content"])
         rows.append({"recording": recording, **source._asdict(), "path": os.fsencode(source.path), **findings})
     write_table(output, pa.Table.from_pylist(rows, SCHEMA))

@@ -16,7 +16,8 @@ AMPLITUDE_REACH = 0.2  # of the period on each side of a point
 def mark_periods(signal: np.ndarray, pitch: Pitch, *, rate: int) -> np.ndarray:
     """Positions in samples. Each voiced stretch is marked from the extreme at its middle outwards."""
     sound, voiced = signal.astype(float), np.flatnonzero(np.isfinite(pitch.f0))
-    running = np.cumsum(np.pad(sound * sound, (1, 0)))
+    running = np.pad(sound, (1, 0))
+    np.cumsum(np.square(running, out=running), out=running)  # in place, since a recording may be long
     step, points = SHIFT_SECONDS * rate, []
     for frames in np.split(voiced, np.flatnonzero(np.diff(voiced) > 1) + 1) if len(voiced) else []:
         periods = (rate / pitch.f0[frames]).tolist()

@@ -38,14 +38,7 @@ def rater(
         )
     if len(set(values.values()) - {None}) < 2:
         raise PhonascopeError(f"the target {target!r} has fewer than two different values")
-    first: dict[Source, float] = {}
-    for recording in recordings:
-        value = values.get(meaning(cell(recording) or ""))
-        if value is not None and recording.source.path and first.setdefault(recording.source, value) != value:
-            raise PhonascopeError(
-                f"{recording.id!r} repeats a recording with another {target}. Give each recording one row, with the "
-                "mean of its ratings"
-            )
+    _require_one_rating(recordings, [values.get(meaning(cell(each) or "")) for each in recordings], target)
 
     def verdict(recording: Recording) -> Verdict:
         _, unwanted, unusable, _ = among(recording) if among else Verdict(WHOLE)
@@ -68,6 +61,16 @@ def bands(values: Sequence[float]) -> list[int]:
 
 def are_grades(values: Sequence[float]) -> bool:
     return all(value % 1 == 0 for value in values) and max(values) - min(values) < MOST_GRADES
+
+
+def _require_one_rating(recordings: Sequence[Recording], ratings: Sequence[float | None], target: str) -> None:
+    first: dict[Source, float] = {}
+    for recording, rating in zip(recordings, ratings, strict=True):
+        if rating is not None and recording.source.path and first.setdefault(recording.source, rating) != rating:
+            raise PhonascopeError(
+                f"{recording.id!r} repeats a recording with another {target}. Give each recording one row, with the "
+                "mean of its ratings"
+            )
 
 
 def _number(text: str, scale: Sequence[str]) -> float | None:

@@ -12,8 +12,7 @@ from typing import Any
 from phonascope.alterations.names import altered_content
 from phonascope.alterations.versions import altered
 from phonascope.audio.decode import decode
-from phonascope.audio.inspection import content_digest
-from phonascope.audio.sound import Audio
+from phonascope.audio.sound import Audio, content_digest
 from phonascope.corpora.base import Source
 from phonascope.errors import PhonascopeError
 from phonascope.features.base import Feature
@@ -83,7 +82,10 @@ def _sounds(wanted: Iterable[tuple[dict[str, Any], str]], feature: Feature, cach
                 yield reread(row)
                 continue
             shared, content = altered_sounds(cache, rate=rate), altered_content(row["content"], version)
-            if content not in shared:
-                original = original or reread(row)
-                shared[content] = {"samples": altered(original, version, rate=rate, seed=row["content"]).samples}
-            yield Audio(shared[content]["samples"], rate)
+            if content in shared:
+                yield Audio(shared[content]["samples"], rate)
+                continue
+            original = original or reread(row)
+            sound = altered(original, version, rate=rate, seed=row["content"])
+            shared[content] = {"samples": sound.samples}
+            yield sound

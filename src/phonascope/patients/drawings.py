@@ -65,7 +65,7 @@ def glottal_flow(heard: Heard) -> Panel | None:
     return plot.panel("flow", synthetic=False)
 
 
-def course(measure: str, visits: Sequence[Visit], healthy: Range | None) -> Panel:
+def course(measure: str, visits: Sequence[Visit], healthy: Range | None, *, sustained: bool) -> Panel:
     meaning, places = MEANINGS[measure], np.arange(1, len(visits) + 1)
     plot = Plot(f"{meaning.title}{f' ({meaning.unit})' if meaning.unit else ''}", x="Visit", height=0.9, width=2.6)
     if healthy and healthy.quantiles is not None:
@@ -78,7 +78,7 @@ def course(measure: str, visits: Sequence[Visit], healthy: Range | None) -> Pane
     plot.axes.set_xlim(0.6, len(visits) + 0.4)
     plot.axes.margins(y=0.15)
     # An axis that hugs the values would make a step of no meaning look steep.
-    usual, limit = np.nanmedian([visit.value(measure) for visit in visits]), LIMITS[True].by_measure[measure]
+    usual, limit = np.nanmedian([visit.value(measure) for visit in visits]), LIMITS[sustained].by_measure[measure]
     reach, (low, high) = limit / 2 * (usual if meaning.by_ratio else 1), plot.axes.get_ylim()
     plot.axes.set_ylim(min(low, usual - reach), max(high, usual + reach))
     return plot.panel(measure, synthetic=False)

@@ -11,7 +11,6 @@ import numpy as np
 from phonascope.audio.inspection import inspect
 from phonascope.audio.quality import read_checked
 from phonascope.audio.sound import Audio
-from phonascope.audio.voice import find_voice
 from phonascope.clinical.analysis import Analysis, analyse
 from phonascope.clinical.names import NAMES
 from phonascope.clinical.support import spoilt_measures
@@ -72,11 +71,11 @@ def _examine(recording: Listed, audio: Audio) -> Examination:
 
 
 def hear(audio: Audio) -> Heard:
-    stretches, inspection = find_voice(audio.samples, audio.rate), inspect(audio)
-    voice = np.concatenate([audio.samples[stretch] for stretch in stretches])
+    inspection = inspect(audio)
+    voice = np.concatenate([audio.samples[stretch] for stretch in inspection.stretches])
     analysis, clipped = analyse(voice, rate=audio.rate), inspection.clipped
     for names, reason in spoilt_measures(codec=audio.codec, bandwidth=inspection.bandwidth, clipped=clipped):
         analysis = analysis.without(names, reason)
     floor = inspection.noise_floor if inspection.duration - len(voice) / audio.rate >= PAUSE_SECONDS else np.nan
     quality = [len(voice) / audio.rate, inspection.level, floor, 100 * clipped, inspection.bandwidth, audio.codec]
-    return Heard(audio, stretches, analysis, dict(zip(QUALITY, quality, strict=True)))
+    return Heard(audio, inspection.stretches, analysis, dict(zip(QUALITY, quality, strict=True)))

@@ -66,7 +66,7 @@ def patient_page(examined: Sequence[Examination], comparison: Comparison, *, wit
         pictures = [draw(heard) for draw in (drawings.waveform, drawings.glottal_flow, drawings.spectrogram)]
         followed = next((part for part in parts if len(part.visits) > 1 and in_known_order(part.visits)), None)
         trends = [
-            drawings.course(line.measure, followed.visits, line.healthy)
+            drawings.course(line.measure, followed.visits, line.healthy, sustained=followed.task.sustained)
             for line in (followed.lines if followed else [])
             if followed and sum(np.isfinite(visit.value(line.measure)) for visit in followed.visits) > 1
         ]

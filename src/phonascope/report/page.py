@@ -13,6 +13,7 @@ from phonascope.report import references
 from phonascope.report.findings import findings
 from phonascope.report.html import rendered
 from phonascope.report.methods import methods
+from phonascope.report.pdf_fonts import small_fonts
 from phonascope.report.plot import Panel, Plate, house_style
 from phonascope.report.rating_findings import rating_findings
 from phonascope.report.section import Sources
@@ -79,7 +80,9 @@ def write_report(folder: Path) -> None:
         (folder / name).mkdir(exist_ok=True)
     for panel in panels:
         (folder / "figures" / f"{panel.name}.svg").write_bytes(panel.svg)
-        (folder / "figures" / f"{panel.name}.pdf").write_bytes(panel.pdf)
+    with house_style(), small_fonts(panel.figure for panel in panels):
+        for panel in panels:
+            (folder / "figures" / f"{panel.name}.pdf").write_bytes(panel.pdf)
     for part in parts:
         if isinstance(part, Table):
             part.write(folder / "tables", synthetic=sources.study["synthetic"])

@@ -14,6 +14,7 @@ from phonascope.corpora.base import Corpus, Recording
 from phonascope.encoders.reference import UsesEncoder
 from phonascope.errors import PhonascopeError
 from phonascope.features.base import Feature
+from phonascope.features.head_start import QUICK_TYPES, HeadStart
 from phonascope.fingerprints import digest
 from phonascope.plugins import find_type
 from phonascope.settings import Settings
@@ -92,7 +93,7 @@ class Plan:
         return [size for name in self.shard_names(selection) for size in shards[name["task"]][name["shard"]].sizes]
 
     def listing(self) -> Listing:
-        """What the corpora of the studies under `run` list, and the models that those studies make."""
+        """What the corpora of the studies under `run` list, and what those studies make."""
         used = (part for study in map(self.study, self.studies) for part in (*study.selections, study.sweep) if part)
         shards = {
             corpus: {
@@ -102,7 +103,8 @@ class Plan:
             }
             for corpus in sorted({selection.corpus for selection in used})
         }
-        return Listing(shards, {study: list(self.models(study)) for study in self.studies})
+        models = {study: list(self.models(study)) for study in self.studies}
+        return Listing(shards, models, [name for study in self.studies for name in self._features(study) if name.study])
 
     def feature(self, wildcard: str) -> Feature:
         return self.config.feature(FeatureName.parse(wildcard).feature)
@@ -145,6 +147,18 @@ class Plan:
         study_name, system_name = (study, system) if particular else ("", "")
         return [FeatureName(name, study_name, system_name, tuple(versions)) for name in self.system(system).features]
 
+    def head_start(self, corpus: str, task: str) -> HeadStart:
+        """The quick features that the studies under `run` take from these recordings with the config's own settings."""
+        wanted = {
+            name.feature: self.feature(name.feature)
+            for study in self.studies
+            for part in self.study(study).selections
+            if part.corpus == corpus and task in self._tasks(corpus, part.tasks)
+            for name in self._features(study)
+            if not name.study
+        }
+        return HeadStart({name: each.model_dump() for name, each in wanted.items() if each.type in QUICK_TYPES})
+
     def shares_band(self, study: str, system: str) -> bool:
         return self.config.system_entry(system).shared_band and self.study(study).test is not None
 
@@ -186,6 +200,9 @@ class Plan:
 
     def gpu_systems(self) -> list[str]:
         return [name for name, entry in self.config.top.systems.items() if _uses_encoder(Recipe, entry["classifier"])]
+
+    def _features(self, study: str) -> list[FeatureName]:
+        return [name for system in self.study(study).systems for name in self.feature_names(study, system)]
 
     def _tasks(self, corpus: str, wanted: tuple[str, ...]) -> list[str]:
         tasks = {recording.task for recording in self.selected(Selection(corpus=corpus, task=list(wanted)))}

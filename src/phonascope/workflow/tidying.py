@@ -1,15 +1,18 @@
 """Removing from `work/` what no study needs any more. Snakemake only ever adds files."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+
+from phonascope.workflow.names import FeatureName
 
 
 @dataclass
 class Listing:
     shards: dict[str, dict[str, list[str]]]  # by corpus and `<task>/<shard>`, the ids of the recordings
     models: dict[str, list[str]]  # by study
+    own_features: Collection[FeatureName] = ()  # those whose settings one of these studies decides
 
 
 def tidy(work: Path, listing: Listing) -> None:
@@ -24,6 +27,10 @@ def tidy(work: Path, listing: Listing) -> None:
             if f"{file.parent.name}/{file.stem}" not in shards or not listed.issuperset(_recordings(file)):
                 file.unlink()
         forget_unlisted(work / "cache" / corpus, listed)
+    for folder in work.glob("features/*/*/"):
+        name = FeatureName.parse(folder.name)._replace(versions=())
+        if name.study in listing.models and name not in listing.own_features:
+            shutil.rmtree(folder)
     for study, models in listing.models.items():
         for folder in work.glob(f"results/{study}/models/*"):
             if folder.name not in models:
