@@ -33,3 +33,7 @@ rule all:
 
 onstart:
     host.hold_jobs_to_this_machine()
+
+
+onsuccess:
+    host.end_promptly()

@@ -18,6 +18,8 @@ rule train_folds:
         fits="work/studies/{study}/folds/{system}/{group}/{first}-{last}/fits.json",
     log:
         "logs/train_folds/{study}/{system}/{group}/{first}-{last}.log",
+    # Before the final models, which can then run beside the summary and the report.
+    priority: 8
     conda:
         ENVIRONMENT
     resources:

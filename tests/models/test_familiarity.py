@@ -22,6 +22,11 @@ def test_a_sound_that_is_no_voice_is_objected_to(kind):
     assert all(OF_VOWELS.objection_to(inspect(Audio(decoy(kind, seed), 16000)).traits) for seed in range(10))
 
 
+def test_most_chords_are_objected_to_before_any_feature_is_computed():
+    traits = [inspect(Audio(decoy("chord", seed), 16000)).traits for seed in range(20)]
+    assert sum(bool(OF_VOWELS.objection_to(each)) for each in traits) >= 15
+
+
 def test_an_aphonic_vowel_is_not():
     whisper = vowel(rate=16000, seconds=1.5, f0=150, jitter=0.1, shimmer=0.3, aspiration=20).signal
     assert (

@@ -12,8 +12,10 @@ from phonascope.clinical.analysis import analyse
 from phonascope.corpora.listed import Listed
 from phonascope.glottal.praat import praat_measures
 from phonascope.glottal.synthesis import FORMANTS, vowel
+from phonascope.patients import drawings
 from phonascope.patients.course import Visit, courses, in_known_order
 from phonascope.patients.examination import Examination
+from phonascope.patients.repeatability import LIMITS
 
 RATE = 44100
 MARKUP = "=<img src=x onerror=alert(1)>/../A"
@@ -140,3 +142,10 @@ def test_files_of_one_name_in_different_folders_are_different_people(tmp_path):
         soundfile.write(tmp_path / name / "first/vowel/a.wav", sung(), RATE)
     rows = measure([tmp_path / "anna", tmp_path / "bert"], tmp_path / "out")
     assert len({row["page"] for row in rows}) == len(list(tmp_path.glob("out/*.html"))) == 2
+
+
+@pytest.mark.parametrize("sustained", [True, False])
+def test_a_steady_course_is_drawn_on_an_axis_as_long_as_the_change_that_counts_for_its_task(sustained):
+    visits = [Visit(str(place), [Examination(None, values={"cpps_db": 12 + place / 100})]) for place in range(3)]
+    [axes] = drawings.course("cpps_db", visits, None, sustained=sustained).figure.axes
+    assert np.ptp(axes.get_ylim()) == pytest.approx(LIMITS[sustained].by_measure["cpps_db"])

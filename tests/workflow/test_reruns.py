@@ -39,6 +39,11 @@ def test_a_run_says_little_and_ends_with_the_headline(space):
     assert headline.endswith(f"Report: {space.results / 'report.html'}\n")
 
 
+def test_mfccs_are_computed_once_while_the_recordings_are_checked(space):
+    [log] = (text for name, text in space.first.logs.items() if name.startswith("extract_features/clinic/mfcc/"))
+    assert "computed 0, reused 18" in log and space.first.computed("mfcc") == 18
+
+
 def test_a_second_run_runs_no_job_and_prints_the_headline(space):
     again = space.run()
     assert not again.logs

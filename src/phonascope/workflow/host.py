@@ -7,6 +7,7 @@ import atexit
 import os
 import shlex
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -39,6 +40,7 @@ class Host:
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
         machine.require_supported()
+        machine.tune_memory()
         for file in workflow.overwrite_configfiles or ():
             read_yaml(file)  # Snakemake has let a repeated key pass
         _name_python_plainly()
@@ -70,6 +72,12 @@ class Host:
             cores, memory_mb, gpus = self._machine
             for resource, amount in {"_cores": cores, "mem_mb": memory_mb, "gpu": gpus or UNLIMITED}.items():
                 self._workflow.register_resource(resource, amount)
+
+    def end_promptly(self) -> None:
+        """The scheduler sets a timer whenever it starts jobs, and the process would wait a second for the last."""
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
     def watch(self, manifests: Iterable[str]) -> None:
         """Tell the terminal where the results are, and have `--delete-all-output` remove all that a manifest lists."""
