@@ -1,5 +1,6 @@
 import io
 
+import matplotlib
 import numpy as np
 
 from phonascope.report.pdf_fonts import small_fonts
@@ -21,3 +22,10 @@ def test_small_fonts_draw_what_the_whole_ones_do_and_leave_the_figure_as_it_was(
             np.testing.assert_array_equal(pixels(panel.figure), before)
             assert panel.pdf != pdf and b"DejaVuSans-Bold" in panel.pdf
         assert panel.pdf == pdf
+
+
+def test_a_users_second_font_still_draws_what_the_first_lacks():
+    with matplotlib.rc_context({"font.family": ["DejaVu Sans", "STIXGeneral"]}), house_style():
+        panel = Plot("aの").panel("any", synthetic=False)
+        with small_fonts([panel.figure]):
+            assert b"STIXGeneral" in panel.pdf

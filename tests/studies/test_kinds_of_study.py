@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score, precision_score
 from tiny_models import tiny_checkpoint
 
+from phonascope import study_features
 from phonascope.models.predict import predict
 
 FOLDS = {"count": 3}
@@ -85,6 +86,9 @@ def test_a_sweep_applies_its_winner_and_a_model_is_tested_on_another_corpus(tmp_
     model = json.loads((tmp_path / "results/wideband_sweep/models/gmm_8k-all/model.json").read_text())
     used = model["features"]["frames_8k"] | model["classifier"]
     assert all(used[key] == getattr(winner, key) for key in ("filters", "coefficients", "gaussians"))
+    frames = study_features(tmp_path / "results/wideband_sweep", "frames_8k").frames
+    assert {each.shape[1] for each in frames} == {3 * winner.coefficients}
+    assert "frames_8k" not in "".join(log.read_text() for log in tmp_path.glob("logs/preprocess_recordings/**/*.log"))
 
     across = pd.read_parquet(tmp_path / "results/across/predictions.parquet").set_index("recording")
     assert len(across) == 24

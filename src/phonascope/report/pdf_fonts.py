@@ -3,7 +3,7 @@
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,16 +20,18 @@ def small_fonts(figures: Iterable[Figure]) -> Iterator[None]:
     """Within it, the figures' text is set in copies of its fonts that hold only the characters in use."""
     texts: dict[str, list[Text]] = defaultdict(list)
     for text in (text for figure in figures for text in figure.findobj(Text)):
-        texts[findfont(text.get_fontproperties())].append(text)
-    with TemporaryDirectory() as folder:
+        font = findfont(text.get_fontproperties())
+        # A user's style may name a collection of fonts, or several families to fall back on. Those stay whole.
+        if font.endswith(".ttf") and len(text.get_fontfamily()) == 1:
+            texts[font].append(text)
+    with TemporaryDirectory() as folder, ExitStack() as restoring:
         for font, users in texts.items():
             characters = TICK_CHARACTERS + "".join(text.get_text() for text in users)
             _cut_down(font, characters, small := Path(folder, Path(font).name))
             for text in users:
                 text.get_fontproperties().set_file(small)
+                restoring.callback(text.get_fontproperties().set_file, None)
         yield
-    for text in (text for users in texts.values() for text in users):
-        text.get_fontproperties().set_file(None)
 
 
 def _cut_down(font: str, characters: str, output: Path) -> None:

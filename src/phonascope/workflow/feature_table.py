@@ -28,11 +28,12 @@ def study_features(results: str | Path, feature: str) -> pd.DataFrame:
     known = [*users, *filter(None, [study["config"]["study"]["measures"]])]
     if feature not in known:
         raise PhonascopeError(f"the study has no feature {feature!r}; {nearest(feature, known)}")
-    files = []
+    files, settles_features = [], study["test_corpus"] or study["config"]["study"]["sweep"]
     for corpus in filter(None, [study["corpus"], study["test_corpus"]]):
         stored = folder.parents[1] / "work/features" / corpus
         particular = stored / str(FeatureName(feature, study["study"], users.get(feature, "")))
-        files += sorted((particular if particular.is_dir() else stored / feature).glob("*/*.parquet"))
+        shards = particular if settles_features and particular.is_dir() else stored / feature
+        files += sorted(shards.glob("*/*.parquet"))
     cohort = pd.read_parquet(folder / "cohort.parquet").set_index("recording")
     settings = study["config"]["systems"][users[feature]]["features"][feature] if feature in users else {}
     kind = shipped_types(Feature).get(settings.get("type", ""))

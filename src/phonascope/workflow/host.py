@@ -76,7 +76,7 @@ class Host:
     def end_promptly(self) -> None:
         """The scheduler sets a timer whenever it starts jobs, and the process would wait a second for the last."""
         for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):
+            if isinstance(thread, threading.Timer) and thread.function.__module__.startswith("snakemake."):
                 thread.cancel()
 
     def watch(self, manifests: Iterable[str]) -> None:

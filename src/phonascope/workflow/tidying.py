@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from phonascope.features.cache import forget_sounds, forget_unlisted
 from phonascope.workflow.names import FeatureName
 
 
@@ -16,8 +17,6 @@ class Listing:
 
 
 def tidy(work: Path, listing: Listing) -> None:
-    from phonascope.features.cache import forget_sounds, forget_unlisted
-
     forget_sounds(work / "cache")
     for corpus, shards in listing.shards.items():
         listed = {recording for recordings in shards.values() for recording in recordings}
