@@ -26,6 +26,6 @@ def test_small_fonts_draw_what_the_whole_ones_do_and_leave_the_figure_as_it_was(
 
 def test_a_users_second_font_still_draws_what_the_first_lacks():
     with matplotlib.rc_context({"font.family": ["DejaVu Sans", "STIXGeneral"]}), house_style():
-        panel = Plot("aの").panel("any", synthetic=False)
+        panel = Plot("", x="aの").panel("any", synthetic=False)
         with small_fonts([panel.figure]):
             assert b"STIXGeneral" in panel.pdf

@@ -20,7 +20,7 @@ def small_fonts(figures: Iterable[Figure]) -> Iterator[None]:
     """Within it, the figures' text is set in copies of its fonts that hold only the characters in use."""
     texts: dict[str, list[Text]] = defaultdict(list)
     for text in (text for figure in figures for text in figure.findobj(Text)):
-        font = findfont(text.get_fontproperties())
+        font = str(findfont(text.get_fontproperties()))
         # A user's style may name a collection of fonts, or several families to fall back on. Those stay whole.
         if font.endswith(".ttf") and len(text.get_fontfamily()) == 1:
             texts[font].append(text)
