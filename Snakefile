@@ -33,6 +33,7 @@ rule all:
 
 onstart:
     host.hold_jobs_to_this_machine()
+    host.follow_slurm_jobs()
 
 
 onsuccess:

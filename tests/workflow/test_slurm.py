@@ -22,7 +22,7 @@ CPU_RULES = {
     "write_report",
 }
 LOCAL_RULES = {"open_cache", "stamp_records", "fetch_encoder", "check_band", "publish_results", "tidy_work"}
-WITHOUT_ACCOUNTING = ["--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=1"]
+PROMPTLY = ["--slurm-init-seconds-before-status-checks=1"]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def slurm():
 
 def submit(space, slurm, *options, **how):
     space.environment |= slurm.environment
-    command = [*space.phonascope, "run", "--profile", "slurm", *WITHOUT_ACCOUNTING, "--seconds-between-status-checks=1"]
+    command = [*space.phonascope, "run", "--profile", "slurm", *PROMPTLY, "--seconds-between-status-checks=1"]
     return space.run(*options, command=command, **how)
 
 

@@ -73,6 +73,12 @@ class Host:
             for resource, amount in {"_cores": cores, "mem_mb": memory_mb, "gpu": gpus or UNLIMITED}.items():
                 self._workflow.register_resource(resource, amount)
 
+    def follow_slurm_jobs(self) -> None:
+        """The executor asks `sacct` if that is installed, and would wait for ever on a cluster without accounting."""
+        executor = self._workflow.executor_settings
+        if getattr(executor, "status_command", None) == "sacct" and not machine.slurm_has_accounting():
+            executor.status_command = "squeue"
+
     def end_promptly(self) -> None:
         """The scheduler sets a timer whenever it starts jobs, and the process would wait a second for the last."""
         for thread in threading.enumerate():

@@ -88,6 +88,10 @@ def gpus() -> list[str]:
     return [] if answer.returncode else answer.stdout.split()
 
 
+def slurm_has_accounting() -> bool:
+    return subprocess.run(["sacct", "--allocations", "--starttime=now"], capture_output=True).returncode == 0
+
+
 @contextmanager
 def free_gpu(locks: Path) -> Iterator[None]:
     """Show CUDA one of a local run's GPUs that no other job holds. The lock ends with the process, even in a kill."""
